@@ -1,0 +1,1 @@
+"""Results, method interfaces, geometry and the reading pipeline, shared by every family."""

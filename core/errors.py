@@ -1,0 +1,17 @@
+"""The errors that bad input can cause. Each message is one line, fit to show to a user."""
+
+
+class SceneTextError(ValueError):
+    """Something that the caller gave us cannot be used."""
+
+
+class ImageError(SceneTextError):
+    """A picture is missing, damaged or too large."""
+
+
+class DataError(SceneTextError):
+    """A data set, annotation file or word list is missing or malformed."""
+
+
+class WeightsError(SceneTextError):
+    """A weights file or checkpoint is missing, damaged, or meant for something else."""

@@ -1,0 +1,103 @@
+"""Word lists that readings are chosen from."""
+
+import itertools
+import os
+import unicodedata
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from scenetext.core.arrays import Array
+from scenetext.core.errors import DataError
+from scenetext.core.textfiles import read_words
+
+MAX_WORDS = 2_000_000
+MAX_LENGTH = 200
+
+LexiconSource: TypeAlias = Iterable[str] | os.PathLike[str]
+
+
+class Trie(NamedTuple):
+    """A prefix tree in depth-first order, with the root at 0.
+
+    Node ``n`` adds the character ``symbols[symbol[n]]``, and its descendants are the nodes before
+    ``end[n]``. ``word[n]`` is the index in ``keys`` of the word that ends there, or -1.
+    """
+
+    symbols: str
+    keys: list[str]
+    symbol: Array
+    end: Array
+    word: Array
+    depth: int
+
+
+def fold(text: str) -> str:
+    """Return the form in which words compare, whatever their letter case."""
+    return unicodedata.normalize("NFC", text).lower()
+
+
+class Lexicon(tuple[str, ...]):
+    """Words in the user's own spelling. Build it once to use a long list many times."""
+
+    def __new__(cls, words: Iterable[str]) -> "Lexicon":
+        if isinstance(words, str):
+            raise DataError("a lexicon is a list of words or a pathlib.Path, not one string")
+        entries = list(itertools.islice(words, MAX_WORDS + 1))
+        if len(entries) > MAX_WORDS:
+            raise DataError(f"the lexicon is over the limit of {MAX_WORDS:,} words")
+        if not (entries := [entry.strip() for entry in entries if entry.strip()]):
+            raise DataError("the lexicon has no words")
+        if len(longest := max(entries, key=len)) > MAX_LENGTH:
+            raise DataError(
+                f"the lexicon entry {longest[:30]!r}… is over the limit of {MAX_LENGTH} characters"
+            )
+        return super().__new__(cls, dict.fromkeys(entries))
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for word in self:
+            spellings.setdefault(fold(word), []).append(word)
+        return spellings
+
+    def spell(self, text: str, seen: str = "") -> str | None:
+        """Return the entry that equals ``text`` but for case, preferring one spelt as ``seen``."""
+        spellings = self._spellings.get(fold(text))
+        return spellings and (seen if seen in spellings else spellings[0])  # type: ignore[return-value]
+
+    @cached_property
+    def trie(self) -> Trie:
+        keys = sorted(self._spellings)
+        symbols = "".join(sorted(set().union(*keys)))
+        index = {character: number for number, character in enumerate(symbols)}
+        symbol, end, word, path, previous = [-1], [0], [-1], [0], ""
+        for number, key in enumerate(keys):
+            shared = len(os.path.commonprefix([previous, key]))
+            while len(path) > shared + 1:
+                end[path.pop()] = len(symbol)
+            for character in key[shared:]:
+                path.append(len(symbol))
+                symbol.append(index[character])
+                end.append(0)
+                word.append(-1)
+            word[-1], previous = number, key
+        for node in path:
+            end[node] = len(symbol)
+        arrays = np.array([symbol, end, word], np.int32)
+        return Trie(symbols, keys, arrays[0], arrays[1], arrays[2], max(map(len, keys)))
+
+
+_remembered = lru_cache(maxsize=4)(Lexicon)
+
+
+def as_lexicon(source: LexiconSource | None) -> Lexicon | None:
+    """Return a lexicon from words, or from a file with one a line. Recent ones are reused."""
+    if source is None or isinstance(source, Lexicon):
+        return source
+    if isinstance(source, os.PathLike):
+        source = read_words(Path(source))
+    return _remembered(tuple(source)) if isinstance(source, list | tuple) else Lexicon(source)

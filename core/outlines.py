@@ -1,0 +1,71 @@
+"""From the pixels of a word to its polygon: a rectangle if it is straight, else a curved band."""
+
+import math
+
+import cv2
+import numpy as np
+
+from scenetext.core import geometry
+from scenetext.core.arrays import Array, Polygon
+
+_POINTS = 7  # along each side of a band
+
+
+def fit_outline(mask: Array) -> Polygon:
+    """Return the polygon of the word that a mask shows, in the mask's coordinates.
+
+    A mask cannot tell which way up its word is, so the top is the side that faces most upwards.
+    """
+    centres = cv2.findNonZero(mask.astype(np.uint8, copy=False)).reshape(-1, 2)
+    hull = cv2.convexHull(centres).reshape(-1, 2) + 0.5
+    level, tilted = geometry.rectangle_along(hull, 0), geometry.smallest_rectangle(hull)
+    box = min((level, 1.0), (tilted, 1.08), key=lambda pair: _area(pair[0]) * pair[1])[0]
+    angle = geometry.direction(box)
+    # A slanted row of pixel centres already reaches almost to the edge of the shape.
+    margin = 0.5 if box is level else 0.25
+    box = geometry.rotated_rectangle(box.mean(axis=0), *np.add(geometry.size(box), 2 * margin), angle)
+    length, height = geometry.size(box)
+    if len(centres) > 0.78 * length * height or len(centres) < 40:
+        return box
+    band = _fit_band(centres + 0.5, angle + (height > length) * math.pi / 2)
+    if band is None or geometry.signed_area(band) > 0.85 * length * height:
+        return box
+    return geometry.turn(band, 2) if math.cos(geometry.direction(band)) < 0 else band
+
+
+def _area(box: Polygon) -> float:
+    length, height = geometry.size(box)
+    return (length + 1) * (height + 1)
+
+
+def _fit_band(points: Array, angle: float) -> Polygon | None:
+    """Unroll the points about the circle that fits them best, and trace their top and bottom."""
+    origin = points.mean(axis=0)
+    x, y = ((points - origin) @ geometry.rotation(-angle)).T
+    # Circles as y = a (x² + y²) + b x + c, a form that includes straight lines.
+    a, b, _ = np.linalg.lstsq(np.column_stack([x * x + y * y, x, np.ones_like(x)]), y)[0]
+    a = math.copysign(max(abs(a), 1e-5), a)
+    centre, side = np.array([-b, 1]) / (2 * a), math.copysign(1, a)
+    dx, dy = x - centre[0], side * (centre[1] - y)
+    turn, radius = np.arctan2(dx, dy), np.hypot(dx, dy)
+
+    start, span = turn.min(), np.ptp(turn)
+    length = span * radius.mean()
+    thickness = len(points) / max(length, 1)
+    if length < 2 * thickness or radius.mean() < thickness:
+        return None
+    count = int(np.clip(length / 3, 6, 24))
+    slices = np.minimum(((turn - start) / span * count).astype(int), count - 1)
+    inner, outer = np.full(count, np.inf), np.full(count, -np.inf)
+    np.minimum.at(inner, slices, radius)
+    np.maximum.at(outer, slices, radius)
+    kept = np.flatnonzero(np.isfinite(inner))[1:-1]  # the ends of a mask are rounded off
+    if len(kept) < 4:
+        return None
+    at, wanted = (kept + 0.5) / count, np.linspace(0, 1, _POINTS)
+    middle = np.polyval(np.polyfit(at, (inner + outer)[kept] / 2, min(3, len(kept) // 3)), wanted)
+    half = np.polyval(np.polyfit(at, (outer - inner)[kept] / 2, 1), wanted).clip(0.5) + 0.25
+    radii = np.concatenate([middle + side * half, (middle - side * half)[::-1]])
+    turns = start + span * np.concatenate([wanted, wanted[::-1]])
+    band = centre + np.column_stack([np.sin(turns), -side * np.cos(turns)]) * radii[:, None]
+    return band @ geometry.rotation(angle) + origin
