@@ -1,0 +1,1 @@
+"""Data set readers, the synthetic engine, and the shipped weights and samples."""

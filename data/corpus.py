@@ -1,0 +1,71 @@
+"""What a training run learns from, and what it is validated on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from scenetext.core.errors import DataError
+from scenetext.data.datasets import Crop, MissingData, Photo, hold_out, own_samples, source
+from scenetext.data.paths import datasets_folder
+
+
+@dataclass(frozen=True)
+class Part:
+    """The samples of one data set or folder, and its share of the real training samples."""
+
+    name: str
+    train: Sequence[Photo | Crop]
+    validation: Sequence[Photo | Crop]
+    share: float = 1.0
+    protocol: str = "iou"
+    exact_text: bool = True
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Real samples, and folders for the synthetic engine. ``own`` marks a user's samples."""
+
+    parts: list[Part]
+    own: bool = False
+    fonts: Sequence[Path] = ()
+    backgrounds: Sequence[Path] = ()
+    missing: list[str] = field(default_factory=list)
+
+    def texts(self) -> Iterator[str]:
+        """Yield every transcription of the training samples."""
+        for part in self.parts:
+            for sample in part.train:
+                if isinstance(sample, Crop):
+                    yield sample.text
+                else:
+                    yield from (label.text for label in sample.labels if not label.ignore)
+
+    @classmethod
+    def public(
+        cls, shares: dict[str, float], data: Path | None = None, fonts: Sequence[Path] = ()
+    ) -> "Corpus":
+        """Gather the training splits of those named data sets that are present."""
+        parts, missing = [], []
+        for name, share in shares.items():
+            entry = source(name)
+            read = entry.photos if entry.read_photos else entry.crops
+            try:
+                train, validation = read("train", data), read("validation", data)
+            except MissingData:
+                missing.append(name)
+            else:
+                parts.append(Part(name, train, validation, share, entry.protocol, entry.exact_text))
+        backgrounds = Path(data or datasets_folder()) / "backgrounds"
+        return cls(parts, False, fonts, [backgrounds] if backgrounds.is_dir() else [], missing)
+
+    @classmethod
+    def from_folder(cls, folder: Path, fonts: Sequence[Path] = ()) -> "Corpus":
+        """Take a user's labelled pictures, and hold about one in five out for validation."""
+        samples: Sequence[Photo | Crop] = own_samples(folder)
+        train, validation = hold_out(samples, 5)
+        if not train or not validation:
+            raise DataError(
+                f"{folder}: {len(samples)} pictures are too few to train and validate on; "
+                "label 20 or more"
+            )
+        return cls([Part(folder.resolve().name, train, validation)], True, fonts)

@@ -1,0 +1,18 @@
+"""Benchmarks and users' own folders, as lists of labelled photos or word crops."""
+
+from scenetext.data.datasets.files import own_samples
+from scenetext.data.datasets.samples import Crop, Label, Photo, Sample
+from scenetext.data.datasets.sources import SOURCES, MissingData, Source, hold_out, source
+
+__all__ = [
+    "SOURCES",
+    "Crop",
+    "Label",
+    "MissingData",
+    "Photo",
+    "Sample",
+    "Source",
+    "hold_out",
+    "own_samples",
+    "source",
+]

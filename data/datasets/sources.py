@@ -1,0 +1,135 @@
+"""The data sets that we know by name."""
+
+import re
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from scenetext.core.errors import DataError
+from scenetext.data.datasets import icdar, iiit5k, tagsets, total_text
+from scenetext.data.datasets.samples import Crop, Photo, Sample
+from scenetext.data.paths import datasets_folder
+
+S = TypeVar("S", bound=Sample)
+
+
+class MissingData(DataError):
+    """A data set, or the part of it that was asked for, is not on this machine."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A public data set, which lives in a folder of its own name.
+
+    ``protocol`` is how its detections are scored. One training sample in ``validation_every`` is
+    kept for validation. ``exact_text`` is false where transcriptions drop case or punctuation.
+    """
+
+    name: str
+    title: str
+    home: str
+    read_photos: Callable[[Path, str], list[Photo]] | None = None
+    read_crops: Callable[[Path, str], list[Crop]] | None = None
+    protocol: str = "iou"
+    validation_every: int = 12
+    exact_text: bool = True
+
+    def photos(self, split: str = "test", data: Path | None = None) -> list[Photo]:
+        """Return the scenes of the ``train``, ``validation`` or ``test`` split."""
+        return self._read(self.read_photos, "scenes", split, data)
+
+    def crops(self, split: str = "test", data: Path | None = None) -> list[Crop]:
+        """Return the cropped words of the ``train``, ``validation`` or ``test`` split."""
+        return self._read(self.read_crops, "cropped words", split, data)
+
+    def _read(
+        self, read: Callable[[Path, str], list[S]] | None, kind: str, split: str, data: Path | None
+    ) -> list[S]:
+        if split not in ("train", "validation", "test"):
+            raise DataError(f"no split is called {split!r}; choose train, validation or test")
+        if read is None:
+            raise MissingData(f"{self.title} has no {kind}")
+        root = Path(data or datasets_folder()) / self.name
+        try:
+            samples = read(root, "test" if split == "test" else "train")
+        except FileNotFoundError as error:
+            raise MissingData(
+                f"{self.title}: {error} is missing. Get the set from {self.home} and unpack it "
+                f"into {root}, or name another folder with --data or SCENETEXT_DATA"
+            ) from None
+        if split == "test":
+            return samples
+        return hold_out(samples, self.validation_every)[split == "validation"]
+
+
+def hold_out(samples: Sequence[S], every: int) -> tuple[list[S], list[S]]:
+    """Split samples into those to train on and about one in ``every`` to validate on.
+
+    A sample's name alone decides, so adding samples moves none to the other side. IIIT5K's crops
+    of one photo (``12_1.png``, ``12_2.png``) stay together.
+    """
+    parts: tuple[list[S], list[S]] = [], []
+    for sample in samples:
+        group = re.sub(r"^(train/\d+)_.*", r"\1", sample.name)
+        parts[zlib.crc32(group.encode(errors="surrogateescape")) % every == 0].append(sample)
+    return parts
+
+
+_RRC = "https://rrc.cvc.uab.es"
+_TC11 = "http://www.iapr-tc11.org/mediawiki/index.php/Datasets_List"
+
+SOURCES = {
+    entry.name: entry
+    for entry in [
+        Source(
+            "icdar2013",
+            "ICDAR 2013",
+            f"{_RRC}/?ch=2",
+            icdar.icdar2013_photos,
+            icdar.icdar2013_crops,
+            protocol="deteval",
+            validation_every=6,
+        ),
+        Source(
+            "icdar2015",
+            "ICDAR 2015",
+            f"{_RRC}/?ch=4",
+            icdar.icdar2015_photos,
+            icdar.icdar2015_crops,
+        ),
+        Source(
+            "svt",
+            "Street View Text",
+            _TC11,
+            tagsets.svt_photos,
+            tagsets.listed_crops,
+            validation_every=3,
+            exact_text=False,
+        ),
+        Source(
+            "iiit5k",
+            "IIIT5K",
+            "https://cvit.iiit.ac.in/research/projects/cvit-projects/the-iiit-5k-word-dataset",
+            read_crops=iiit5k.iiit5k_crops,
+            validation_every=8,
+            exact_text=False,
+        ),
+        Source(
+            "total_text",
+            "Total-Text",
+            "https://github.com/cs-chan/Total-Text-Dataset",
+            total_text.total_text_photos,
+            validation_every=16,
+            exact_text=False,
+        ),
+    ]
+}
+
+
+def source(name: str) -> Source:
+    """Return the data set of this name."""
+    if name not in SOURCES:
+        raise DataError(f"no data set is called {name!r}; choose from {', '.join(SOURCES)}")
+    return SOURCES[name]

@@ -1,0 +1,38 @@
+"""What the trainers of both families are given, and what they tell."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from scenetext.core.progress import Monitor
+from scenetext.data.corpus import Corpus
+
+#: Takes a weights file to its score, from 0 to 1, on each part of the validation data.
+Scorer: TypeAlias = Callable[[Path], dict[str, float]]
+
+
+@dataclass(frozen=True)
+class Run:
+    """A training run. ``start`` is a weights file to fine-tune, and ``rate`` a learning rate."""
+
+    corpus: Corpus
+    folder: Path
+    score: Scorer
+    monitor: Monitor
+    minutes: float
+    start: Path | None = None
+    rate: float | None = None
+    device: str = "cpu"
+    threads: int | None = None
+    seed: int = 0
+
+    @property
+    def weights(self) -> Path:
+        """The best weights so far."""
+        return self.folder / "weights.safetensors"
+
+
+def describe(scores: dict[str, float]) -> str:
+    """Return validation scores as a line of percentages."""
+    return ", ".join(f"{name} {100 * score:.1f}" for name, score in scores.items())

@@ -1,0 +1,87 @@
+"""Weights and checkpoints: safetensors files that say what they are and where they came from."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from scenetext.core.arrays import Array
+from scenetext.core.errors import WeightsError
+from scenetext.core.files import write_whole
+from scenetext.data.paths import BUNDLED
+
+FORMAT = 1
+
+WeightsPath: TypeAlias = str | os.PathLike[str] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """A method's arrays, the ``config`` needed to use them, and a ``card`` on their training.
+
+    ``kind`` is ``weights``, or ``checkpoint`` for the state of a training run.
+    """
+
+    method: str
+    arrays: dict[str, Array]
+    config: dict[str, Any]
+    card: dict[str, Any]
+    kind: str = "weights"
+
+    def digest(self) -> str:
+        """Return a checksum of everything that affects results."""
+        checksum = hashlib.sha256(json.dumps(self.config, sort_keys=True).encode())
+        for name in sorted(self.arrays):
+            checksum.update(name.encode() + self.arrays[name].tobytes())
+        return checksum.hexdigest()[:16]
+
+    def save(self, path: Path) -> None:
+        header = {
+            "format": FORMAT,
+            "kind": self.kind,
+            "method": self.method,
+            "config": self.config,
+            "card": self.card,
+            "digest": self.digest(),
+        }
+        arrays = {name: np.asarray(array, order="C") for name, array in self.arrays.items()}
+        write_whole(path, safetensors.numpy.save(arrays, {"scenetext": json.dumps(header)}))
+
+
+def shipped(method: str) -> Path:
+    """Return the file of the weights that come with the package."""
+    return BUNDLED / "weights" / f"{method}.safetensors"
+
+
+def load_weights(method: str, path: WeightsPath = None, kind: str = "weights") -> Weights:
+    """Load a method's weights, by default the shipped ones."""
+    path = shipped(method) if path is None else Path(path)
+    if not path.is_file():
+        raise WeightsError(f"{path}: no such file")
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            metadata = file.metadata() or {}
+            if "scenetext" not in metadata:
+                raise WeightsError(f"{path}: not written by `scenetext train`")
+            header = json.loads(metadata["scenetext"])
+            if header["format"] > FORMAT:
+                raise WeightsError(
+                    f"{path}: format {header['format']} is newer than this release reads "
+                    f"({FORMAT}); upgrade scenetext"
+                )
+            arrays = {name: file.get_tensor(name) for name in file.offset_keys()}
+        weights = Weights(header["method"], arrays, header["config"], header["card"], header["kind"])
+        intact = weights.digest() == header["digest"]
+    except (safetensors.SafetensorError, json.JSONDecodeError, KeyError, TypeError) as error:
+        raise WeightsError(f"{path}: damaged, or not a safetensors file ({error})") from None
+    if not intact:
+        raise WeightsError(f"{path}: damaged (its checksum does not match)")
+    if (weights.method, weights.kind) != (method, kind):
+        raise WeightsError(f"{path}: holds {weights.method} {weights.kind}, not {method} {kind}")
+    return weights

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Install the fonts and word lists that the shipped models were trained with.
+# Needs apt-get and dpkg-deb (Debian 12), but not root: packages are unpacked, not installed.
+set -euo pipefail
+
+assets="${SCENETEXT_ASSETS:-$HOME/.cache/scenetext/assets}"
+fonts=(aenigma allerta apropal averia-sans-gwf b612 bebas-neue beteckna breip cabinsketch comfortaa
+  crosextra-carlito dancingscript dejavu-extra dosis dseg dustin engadget eurofurence f500
+  freefont-ttf humor-sans inter jura kaushanscript league-spartan leckerli-one lemonada liberation2
+  linex lobster manrope national-park ocr-b okolaks open-sans opendin oxygen paratype play quicksand
+  roadgeek roboto-unhinted routed-gothic sora staypuft summersby texgyre tiresias tuffy ubuntu-title
+  urw-base35 yanone-kaffeesatz)
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+apt-get download texlive-fonts-extra "${fonts[@]/#/fonts-}" scowl wdanish wfrench wngerman \
+  wportuguese wspanish
+for package in *.deb; do dpkg-deb --extract "$package" tree; done
+
+mkdir -p "$assets/fonts" "$assets/words"
+find tree -type f \( -iname '*.ttf' -o -iname '*.otf' \) | while read -r font; do
+  folder="$assets/fonts/$(basename "$(dirname "$font")")"
+  mkdir -p "$folder"
+  cp "$font" "$folder"
+done
+
+# Every list is drawn from equally often, so the short lists of common words act as a frequency prior.
+cd tree/usr/share/dict
+for list in english-words.10 english-words.20 english-words.35; do
+  grep -v "'" "scowl/$list" > "$assets/words/$list.txt"
+done
+grep -hv "'" scowl/english-upper.{10,35,40,50} scowl/english-proper-names.50 > "$assets/words/names.txt"
+for list in danish french ngerman portuguese spanish; do
+  LC_ALL=C grep -P '[\x80-\xff]' "$list" | awk 'NR % 8 == 0 && length < 14 && ++kept <= 12000'
+done > "$assets/words/accented.txt"
+echo "Fonts and word lists are in $assets"
