@@ -1,5 +1,7 @@
 """Cutting words out of pictures."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -17,6 +19,16 @@ def resize(image: Image, width: int, height: int) -> Image:
         image, shrinks = cv2.resize(image, smaller, interpolation=cv2.INTER_AREA), False
     method = cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
     return cv2.resize(image, (width, height), interpolation=method)
+
+
+def halvings(image: Image, smallest: int) -> Iterator[tuple[Image, float]]:
+    """Yield a picture and its scale, halved again and again until a side is ``smallest`` or less."""
+    scale = 1.0
+    yield image, scale
+    while min(image.shape[:2]) > smallest:
+        image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        scale /= 2
+        yield image, scale
 
 
 def surroundings(
@@ -50,15 +62,7 @@ def straighten(image: Image, polygon: Polygon, max_height: int = 64) -> Image:
         return cv2.warpPerspective(
             image, view, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE
         )
-    top, bottom = geometry.sides(polygon)
-    travelled = np.cumsum([0, *np.hypot(*np.diff(top + bottom, axis=0).T)])
-    columns = (np.arange(width) + 0.5) / width * travelled[-1]
-    rows = ((np.arange(height) + 0.5) / height)[:, None]
-    x, y = (
-        (
-            np.interp(columns, travelled, top[:, axis]) * (1 - rows)
-            + np.interp(columns, travelled, bottom[:, axis]) * rows
-        ).astype(np.float32)
-        for axis in (0, 1)
-    )
-    return cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    top, bottom = geometry.sample_sides(polygon, (np.arange(width) + 0.5) / width)
+    rows = ((np.arange(height) + 0.5) / height)[:, None, None]
+    grid = (top + (bottom - top) * rows).astype(np.float32)
+    return cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

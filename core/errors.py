@@ -8,6 +8,13 @@ class SceneTextError(ValueError):
 class ImageError(SceneTextError):
     """A picture is missing, damaged or too large."""
 
+    def __init__(self, cause: str, name: object = "the picture") -> None:
+        super().__init__(cause, name)
+        self.cause, self.name = cause, name
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause}"
+
 
 class DataError(SceneTextError):
     """A data set, annotation file or word list is missing or malformed."""

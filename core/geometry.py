@@ -54,6 +54,17 @@ def bounds(points: Array) -> Array:
     return np.concatenate([points.min(axis=0), points.max(axis=0)])
 
 
+def box_areas(boxes: Array) -> Array:
+    """Return the area of each :func:`bounds` row, or 0 where it is inside out."""
+    return np.maximum(boxes[..., 2:] - boxes[..., :2], 0).prod(axis=-1)
+
+
+def box_intersections(first: Array, second: Array) -> Array:
+    """Return the area that each of the ``first`` boxes shares with each ``second``."""
+    low = np.maximum(first[:, None, :2], second[:, :2])
+    return box_areas(np.concatenate([low, np.minimum(first[:, None, 2:], second[:, 2:])], axis=-1))
+
+
 def rectangle_along(points: Array, angle: float) -> Polygon:
     """Return the smallest rectangle around the points whose top runs in the direction ``angle``."""
     return rectangle(*bounds(points @ rotation(-angle))) @ rotation(angle)
@@ -104,6 +115,32 @@ def grow(polygon: Polygon, along: float, across: float) -> Polygon:
         ends = side[[0, -1]] - side[[1, -2]]
         side[[0, -1]] += ends * reach / np.maximum(np.hypot(*ends.T), 1e-6)[:, None]
     return np.concatenate([top, bottom[::-1]])
+
+
+def sample_sides(polygon: Polygon, fractions: Array) -> tuple[Array, Array]:
+    """Return the points of the top and of the bottom at fractions of the text's length."""
+    top, bottom = sides(polygon)
+    travelled = np.cumsum([0, *np.hypot(*np.diff(top + bottom, axis=0).T)])
+    at = fractions * travelled[-1]
+    points = np.column_stack([np.interp(at, travelled, axis) for axis in (*top.T, *bottom.T)])
+    return points[:, :2], points[:, 2:]
+
+
+def section(polygon: Polygon, start: float, stop: float) -> Polygon:
+    """Return the part of the text between two fractions of its length."""
+    top, bottom = sample_sides(polygon, np.linspace(start, stop, max(len(polygon) // 2, 2)))
+    return np.concatenate([top, bottom[::-1]])
+
+
+def join(polygons: list[Polygon]) -> Polygon:
+    """Return one polygon around words that follow one another in a line."""
+    tops, bottoms = zip(*map(sides, polygons), strict=True)
+    band = np.concatenate([*tops, np.concatenate(bottoms)[::-1]])
+    dx, dy = polygons[-1].mean(axis=0) - polygons[0].mean(axis=0)
+    boxes = [rectangle_along(band, a) for a in (math.atan2(dy, dx), direction(polygons[0]))]
+    box = min(boxes, key=signed_area)
+    curved = signed_area(band) < 0.6 * signed_area(box) and shapely.Polygon(band).is_valid
+    return band if curved or len(polygons) == 1 else box
 
 
 def shapes(polygons: list[Polygon]) -> Array:

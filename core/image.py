@@ -71,12 +71,12 @@ def _decoding(source: ImageSource) -> Iterator[None]:
         with _own_limit:
             yield
     except PIL.UnidentifiedImageError:
-        raise ImageError(f"{name!s}: not a picture in a format that we read") from None
+        raise ImageError("not a picture, or damaged, or in a format that we do not read", name) from None
     except ImageError as error:
-        raise ImageError(f"{name!s}: {error}") from None
+        raise ImageError(error.cause, name) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError) as error:
         cause = getattr(error, "strerror", None) or f"damaged ({' '.join(str(error).split())})"
-        raise ImageError(f"{name!s}: {cause}") from None
+        raise ImageError(cause, name) from None
 
 
 def _open(source: ImageSource) -> PIL.Image.Image:

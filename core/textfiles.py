@@ -1,5 +1,6 @@
-"""Reading the text files that users give us: annotations, results and word lists."""
+"""The lines and quoting of text files: annotations, results and word lists."""
 
+import re
 from pathlib import Path
 
 from scenetext.core.errors import DataError
@@ -26,3 +27,21 @@ def read_lines(path: Path) -> list[tuple[int, str]]:
 def read_words(path: Path) -> list[str]:
     """Return the entries of a word list that has one a line."""
     return [line.strip() for _, line in read_lines(path)]
+
+
+def unquote(text: str) -> str:
+    """Undo double quotes around a transcription, and the escapes inside them."""
+    text = text.strip()
+    if len(text) > 1 and text[0] == text[-1] == '"':
+        return re.sub(r'\\(["\\])|"(")', r"\1\2", text[1:-1])
+    return text
+
+
+def quote(text: str) -> str:
+    """Return a transcription as :func:`unquote` reads it."""
+    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
+
+
+def printable(text: str) -> str:
+    """Return text for one line of a terminal or a page, with control characters escaped."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

@@ -59,9 +59,8 @@ def shipped(method: str) -> Path:
     return BUNDLED / "weights" / f"{method}.safetensors"
 
 
-def load_weights(method: str, path: WeightsPath = None, kind: str = "weights") -> Weights:
-    """Load a method's weights, by default the shipped ones."""
-    path = shipped(method) if path is None else Path(path)
+def read_weights(path: Path) -> Weights:
+    """Read a file, whichever method it is for."""
     if not path.is_file():
         raise WeightsError(f"{path}: no such file")
     try:
@@ -82,6 +81,13 @@ def load_weights(method: str, path: WeightsPath = None, kind: str = "weights") -
         raise WeightsError(f"{path}: damaged, or not a safetensors file ({error})") from None
     if not intact:
         raise WeightsError(f"{path}: damaged (its checksum does not match)")
+    return weights
+
+
+def load_weights(method: str, path: WeightsPath = None, kind: str = "weights") -> Weights:
+    """Load a method's weights, by default the shipped ones."""
+    path = shipped(method) if path is None else Path(path)
+    weights = read_weights(path)
     if (weights.method, weights.kind) != (method, kind):
         raise WeightsError(f"{path}: holds {weights.method} {weights.kind}, not {method} {kind}")
     return weights

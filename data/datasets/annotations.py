@@ -8,6 +8,7 @@ import numpy as np
 
 from scenetext.core import geometry
 from scenetext.core.errors import DataError
+from scenetext.core.textfiles import quote, unquote
 from scenetext.data.datasets.samples import Label
 
 T = TypeVar("T")
@@ -29,19 +30,6 @@ def parse_lines(
         except ValueError as error:
             raise DataError(f"{source}, line {number}: {error}: {line[:80]!r}") from None
     return parsed
-
-
-def unquote(text: str) -> str:
-    """Undo double quotes around a transcription, and the escapes inside them."""
-    text = text.strip()
-    if len(text) > 1 and text[0] == text[-1] == '"':
-        return re.sub(r'\\(["\\])|"(")', r"\1\2", text[1:-1])
-    return text
-
-
-def quote(text: str) -> str:
-    """Return a transcription as :func:`unquote` reads it."""
-    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
 
 
 def parse_label(line: str, *, count: int | None = None, text: bool = True) -> Label:

@@ -1,0 +1,39 @@
+"""Find and read text in photos, with classical and deep methods behind one interface.
+
+>>> import scenetext
+>>> print(scenetext.read("photo.jpg").text)  # doctest: +SKIP
+"""
+
+from scenetext.catalogue import MethodInfo, create, methods
+from scenetext.core.errors import DataError, ImageError, SceneTextError, WeightsError
+from scenetext.core.exports import load_results
+from scenetext.core.interfaces import Detector, Recognizer, Spotter
+from scenetext.core.lexicon import Lexicon
+from scenetext.core.results import Line, Reading, Region, Result, Word
+from scenetext.data.paths import SAMPLE
+from scenetext.reader import Reader, read
+from scenetext.training import train
+
+__all__ = [
+    "SAMPLE",
+    "DataError",
+    "Detector",
+    "ImageError",
+    "Lexicon",
+    "Line",
+    "MethodInfo",
+    "Reader",
+    "Reading",
+    "Recognizer",
+    "Region",
+    "Result",
+    "SceneTextError",
+    "Spotter",
+    "WeightsError",
+    "Word",
+    "create",
+    "load_results",
+    "methods",
+    "read",
+    "train",
+]

@@ -1,0 +1,31 @@
+"""The ``scenetext`` command."""
+
+import sys
+
+import typer
+
+from scenetext.cli import methods, read, synth, train
+from scenetext.cli.console import complain
+from scenetext.core.errors import SceneTextError
+
+app = typer.Typer(
+    help="Find and read text in photos.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in read.read, methods.methods, train.train, synth.synth:
+    app.command()(command)
+
+
+def main() -> None:
+    """Run the command. Bad input ends in one line on standard error, and exit status 1."""
+    try:
+        app()
+    except SceneTextError as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)

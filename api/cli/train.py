@@ -1,0 +1,45 @@
+"""``scenetext train``."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from scenetext import training
+from scenetext.cli.console import progress_bar
+from scenetext.cli.options import Data, Device, Fonts, Seed, Threads
+
+
+def train(
+    name: Annotated[str, Argument(help="The method to train.")],
+    out: Annotated[Path | None, Option(help="The run's folder. [default: runs/NAME]")] = None,
+    minutes: Annotated[float, Option(help="The time budget of the whole run.")] = 30,
+    folder: Annotated[Path | None, Option(help="Your own labelled pictures.")] = None,
+    start: Annotated[
+        str | None,
+        Option(help="shipped, scratch or a weights file. [default: shipped with --folder]"),
+    ] = None,
+    data: Data = None,
+    fonts: Fonts = None,
+    rate: Annotated[float | None, Option(help="The peak learning rate.")] = None,
+    device: Device = "cpu",
+    threads: Threads = None,
+    seed: Seed = 0,
+) -> None:
+    """Train or fine-tune a method. The same command resumes a run that was stopped."""
+    with progress_bar() as monitor:
+        weights = training.train(
+            name,
+            out=out,
+            minutes=minutes,
+            folder=folder,
+            start=start,
+            data=data,
+            fonts=fonts or (),
+            rate=rate,
+            device=device,
+            threads=threads,
+            seed=seed,
+            monitor=monitor,
+        )
+    print(weights)

@@ -1,0 +1,1 @@
+"""Methods with no convolutional network, and their Numba kernels."""

@@ -1,0 +1,75 @@
+"""Boosted trees: fitted by scikit-learn, stored as arrays, and evaluated by a kernel."""
+
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from scenetext.core.arrays import Array
+
+
+class Trees(NamedTuple):
+    """Node ``n`` sends a row to ``children[n, row[feature[n]] > value[n]]``.
+
+    A leaf has the feature -1, and adds its ``value`` to the log-odds.
+    """
+
+    roots: Array
+    feature: Array
+    value: Array
+    children: Array
+
+    @classmethod
+    def from_sklearn(cls, model: Any) -> "Trees":
+        """Convert a fitted binary ``HistGradientBoostingClassifier``."""
+        trees = [predictor.nodes for (predictor,) in model._predictors]
+        sizes = [len(tree) for tree in trees]
+        roots = np.cumsum([0, *sizes[:-1]])
+        nodes = np.concatenate(trees)
+        leaf = nodes["is_leaf"] > 0
+        bias = model._baseline_prediction.item() / len(trees)
+        children = np.column_stack([nodes["left"], nodes["right"]]) + np.repeat(roots, sizes)[:, None]
+        return cls(
+            roots.astype(np.int32),
+            np.where(leaf, -1, nodes["feature_idx"]).astype(np.int16),
+            np.where(leaf, nodes["value"] + bias, nodes["num_threshold"]),
+            children.astype(np.int32),
+        )
+
+    @classmethod
+    def fit(cls, features: Array, labels: Array, rounds: int, rate: float, seed: int) -> "Trees":
+        from sklearn.ensemble import HistGradientBoostingClassifier
+
+        model = HistGradientBoostingClassifier(
+            learning_rate=rate,
+            max_iter=rounds,
+            max_depth=7,
+            l2_regularization=5,
+            max_features=0.4,
+            early_stopping=False,
+            random_state=seed,
+        )
+        return cls.from_sklearn(model.fit(features, labels))
+
+    @classmethod
+    def load(cls, arrays: dict[str, Array], prefix: str) -> "Trees":
+        return cls(*(arrays[f"{prefix}.{name}"] for name in cls._fields))
+
+    def arrays(self, prefix: str) -> dict[str, Array]:
+        return {f"{prefix}.{name}": array for name, array in self._asdict().items()}
+
+    def predict(self, features: Array) -> Array:
+        """Return the probability of the positive class for each row."""
+        return 1 / (1 + np.exp(-_log_odds(np.ascontiguousarray(features, np.float32), *self)))
+
+
+@numba.njit(cache=True, nogil=True, boundscheck=True)
+def _log_odds(rows: Array, roots: Array, feature: Array, value: Array, children: Array) -> Array:
+    totals = np.zeros(len(rows))
+    for root in roots:
+        for row in range(len(rows)):
+            node = root
+            while feature[node] >= 0:
+                node = children[node, int(rows[row, feature[node]] > value[node])]
+            totals[row] += value[node]
+    return totals

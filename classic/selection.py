@@ -1,0 +1,72 @@
+"""Choosing among word proposals that overlap."""
+
+from collections.abc import Sequence
+
+import numba
+import numpy as np
+import shapely
+
+from scenetext.classic import grouping
+from scenetext.classic.grouping import Proposals
+from scenetext.core import geometry
+from scenetext.core.arrays import Array
+from scenetext.core.results import Region
+
+_MEAN_SCORE, _LETTERS = 3, 0  # columns of a proposal's features
+_MARGIN = 0.06
+
+
+def pool(found: Sequence[Proposals]) -> Proposals:
+    """Join the proposals of several passes, and add features on how the others bear each out."""
+    joined = Proposals(
+        np.concatenate([np.empty((0, 4, 2)), *(part.corners for part in found)]),
+        np.concatenate([np.empty((0, grouping.FEATURES)), *(part.features for part in found)]),
+    )
+    boxes = joined.boxes
+    shapes = shapely.box(*boxes.T)
+    pairs = shapely.STRtree(shapes).query(shapes)
+    support = _support(boxes, pairs, joined.features[:, _MEAN_SCORE], joined.features[:, _LETTERS])
+    return Proposals(joined.corners, np.hstack([joined.features, support], dtype=np.float32))
+
+
+@numba.njit(cache=True, nogil=True)
+def _support(boxes: Array, pairs: Array, scores: Array, letters: Array) -> Array:
+    areas = (boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1])
+    support = np.zeros((len(boxes), 8))
+    for pair in range(pairs.shape[1]):
+        i, j = pairs[0, pair], pairs[1, pair]
+        if i == j:
+            continue
+        wide = min(boxes[i, 2], boxes[j, 2]) - max(boxes[i, 0], boxes[j, 0])
+        tall = min(boxes[i, 3], boxes[j, 3]) - max(boxes[i, 1], boxes[j, 1])
+        shared = wide * tall
+        overlap = shared / (areas[i] + areas[j] - shared)
+        if overlap > 0.75:  # the same word
+            support[i, 0] += scores[j]
+            support[i, 1] = max(support[i, 1], scores[j])
+            support[i, 2] += scores[j] * (overlap > 0.88)
+        elif shared > 0.75 * areas[i]:  # something around it
+            support[i, 3] += scores[j]
+            support[i, 4] = max(support[i, 4], scores[j] * min(letters[j], 4))
+        elif shared > 0.75 * areas[j]:  # something inside it
+            support[i, 5] += scores[j] * areas[j] / areas[i]
+        else:
+            support[i, 6] += scores[j] * overlap
+        support[i, 7] = max(support[i, 7], scores[j] - scores[i])
+    return support
+
+
+def select(proposals: Proposals, scores: Array, threshold: float) -> list[Region]:
+    """Return the proposals that reach ``threshold``, less any that lie on a better one."""
+    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= threshold)]
+    shapes = geometry.shapes(list(proposals.corners[order]))
+    areas, tree = shapely.area(shapes), shapely.STRtree(shapes)
+    kept = np.zeros(len(order), bool)
+    for index, shape in enumerate(shapes):
+        rivals = [j for j in tree.query(shape) if kept[j]]
+        shared = shapely.area(shapely.intersection(shape, shapes[rivals]))
+        kept[index] = (shared < 0.35 * np.minimum(areas[rivals], areas[index])).all()
+    return [
+        Region(geometry.grow(proposals.corners[index], _MARGIN, _MARGIN), float(scores[index]))
+        for index in order[kept]
+    ]

@@ -1,0 +1,42 @@
+"""Drawing words on the picture that they were read from."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import PIL.Image
+from PIL import ImageDraw, ImageFont
+
+from scenetext.core import geometry
+from scenetext.core.arrays import Image, Polygon
+
+GREEN = (0, 230, 118)
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    import matplotlib
+
+    return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), size)
+
+
+def draw(
+    image: Image, words: Sequence[tuple[Polygon, str]], colour: tuple[int, int, int] = GREEN
+) -> PIL.Image.Image:
+    """Return a copy of the picture with each polygon outlined, and its text above it."""
+    picture = PIL.Image.fromarray(image).copy()
+    pen = ImageDraw.Draw(picture, "RGBA")
+    unit = max(1.0, (picture.width * picture.height) ** 0.5 / 600)
+    for polygon, _ in words:
+        points = [*polygon.ravel().tolist(), *polygon[0].tolist()]
+        pen.line(points, colour, round(1.5 * unit), "curve")
+    for polygon, text in words:
+        if not text:
+            continue
+        font = _font(round(min(max(0.4 * geometry.size(polygon)[1], 8 * unit, 11), 18 * unit)))
+        wide, tall = font.getlength(text) + 4, font.size * 1.2
+        start = geometry.sides(polygon)[0][0]
+        x, y = max(0, min(start[0], picture.width - wide)), max(0, start[1] - tall)
+        pen.rectangle((x, y, x + wide, y + tall), (0, 0, 0, 190))
+        pen.text((x + 2, y), text, (255, 255, 255), font)
+    return picture

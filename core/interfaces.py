@@ -1,0 +1,37 @@
+"""The three kinds of method. Any object with the right call is one; nothing needs subclassing."""
+
+from collections.abc import Sequence
+from typing import Protocol, TypeAlias, runtime_checkable
+
+from scenetext.core.arrays import Image
+from scenetext.core.lexicon import Lexicon
+from scenetext.core.results import Reading, Region, Word
+
+
+@runtime_checkable
+class Detector(Protocol):
+    def detect(self, image: Image) -> Sequence[Region]:
+        """Return a region for each word of an RGB picture."""
+
+
+@runtime_checkable
+class Recognizer(Protocol):
+    def recognize(self, crops: Sequence[Image], lexicon: Lexicon | None = None) -> Sequence[Reading]:
+        """Return a reading for each RGB crop: an entry of ``lexicon``, if there is one."""
+
+
+@runtime_checkable
+class Spotter(Protocol):
+    def spot(self, image: Image, lexicon: Lexicon | None = None) -> Sequence[Word]:
+        """Find and read the words of an RGB picture in one step."""
+
+
+@runtime_checkable
+class Restrictable(Protocol):
+    """A recognizer that can choose among fewer characters while it decodes."""
+
+    def restricted(self, allow: str) -> Recognizer:
+        """Return a recognizer that writes only the characters of ``allow``."""
+
+
+Method: TypeAlias = Detector | Recognizer | Spotter

@@ -1,0 +1,1 @@
+"""Methods built on convolutional networks, and their trainer."""

@@ -1,0 +1,106 @@
+"""The progressive scale expansion network."""
+
+from typing import TYPE_CHECKING
+
+import numba
+import numpy as np
+
+from scenetext.core.arrays import Array
+from scenetext.core.image import ImageSource, load_image
+from scenetext.core.outlines import fit_outline
+from scenetext.core.results import Region
+from scenetext.data.store import WeightsPath, load_weights
+from scenetext.deep.detect import pyramid
+from scenetext.deep.detect.expansion import expand
+from scenetext.deep.runtime import runner
+
+if TYPE_CHECKING:
+    from torch import nn
+
+STRIDE = 2
+_MIN_CELLS = 8
+
+
+class PSENet:
+    """A network marks every word at three nested scales. The smallest kernels keep neighbouring
+    words apart, and each is then grown, scale by scale, to its word's full shape.
+
+    Departures from the paper: the trunk is a MobileNetV3 and not a ResNet; there are three kernels,
+    not six, at half the picture's size; cross-entropy is added to the Dice loss; it learns from
+    mosaics with one range of word heights, and runs on an image pyramid; and one model serves
+    every data set.
+
+    Parameters
+    ----------
+    threshold
+        The least confidence of a region: the mean probability of text over its pixels.
+    weights
+        A file from ``scenetext train psenet``; by default the shipped one.
+    device, threads
+        ``cpu``, ``cuda`` or ``cuda:N``, and how many CPU threads to use.
+
+    References
+    ----------
+    Li, Wang, Hou, Liu, Lu and Yang (2018). Shape robust text detection with progressive scale
+    expansion network.
+    """
+
+    def __init__(
+        self,
+        *,
+        threshold: float = 0.88,
+        weights: WeightsPath = None,
+        device: str = "cpu",
+        threads: int | None = None,
+    ) -> None:
+        self.threshold = threshold
+        self.weights = load_weights("psenet", weights)
+        self._run = runner(self.weights, self.network, device, threads)
+
+    def network(self) -> "nn.Module":
+        """Return an untrained PyTorch network that the weights fit."""
+        from scenetext.deep.detect.psenet_training import Network
+
+        return Network()
+
+    def detect(self, image: ImageSource) -> list[Region]:
+        """Return a rectangle for each straight word, and a polygon for each curved one."""
+        picture = load_image(image)
+        if not picture.size:
+            return []
+        candidates = [
+            pyramid.Candidate(Region(region.polygon / scale, region.confidence), scale)
+            for level, scale in pyramid.levels(picture)
+            for region in decode(pyramid.run_tiled(self._run, level, STRIDE), self.threshold)
+        ]
+        return pyramid.merge(candidates, self.threshold)
+
+
+def decode(logits: Array, threshold: float) -> list[Region]:
+    """Turn the kernels' logits, smallest kernel first, into regions."""
+    count, labels = expand((logits > 0) & (logits[-1] > 0))
+    boxes, cells, sums = _measure(labels, logits[-1], count)
+    regions = []
+    for label in np.flatnonzero((cells >= _MIN_CELLS) & (sums >= threshold * cells)):
+        left, top, right, bottom = boxes[label]
+        polygon = fit_outline(labels[top:bottom, left:right] == label) + np.array([left, top])
+        regions.append(Region(polygon * STRIDE, float(sums[label] / cells[label])))
+    return regions
+
+
+@numba.njit(cache=True, nogil=True)
+def _measure(labels: Array, logits: Array, count: int) -> tuple[Array, Array, Array]:
+    """Return each label's bounds, number of cells and summed probability."""
+    boxes = np.zeros((count + 1, 4), np.int64)
+    boxes[:, :2] = labels.size
+    cells, sums = np.zeros(count + 1), np.zeros(count + 1)
+    for y in range(labels.shape[0]):
+        for x in range(labels.shape[1]):
+            label = labels[y, x]
+            if label:
+                box = boxes[label]
+                box[0], box[1] = min(box[0], x), min(box[1], y)
+                box[2], box[3] = max(box[2], x + 1), max(box[3], y + 1)
+                cells[label] += 1
+                sums[label] += 1 / (1 + np.exp(-logits[y, x]))
+    return boxes, cells, sums

@@ -1,0 +1,135 @@
+"""The head, targets and loss of :class:`~scenetext.deep.detect.psenet.PSENet`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import ClassVar
+
+import numpy as np
+import shapely
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from scenetext.core import geometry
+from scenetext.core.arrays import Array, Polygon
+from scenetext.data.corpus import Corpus
+from scenetext.data.store import Weights
+from scenetext.deep import losses
+from scenetext.deep.backbones import SceneTrunk
+from scenetext.deep.blocks import ConvNorm
+from scenetext.deep.detect.mosaics import SIDE, Mosaic, Mosaics
+from scenetext.deep.detect.psenet import STRIDE
+from scenetext.deep.export import unpack
+from scenetext.deep.recipe import Recipe
+
+#: Each kernel's scale, from the smallest to the whole word.
+SCALES = (0.45, 0.75, 1.0)
+
+
+class Network(nn.Module):
+    """Takes ``(batch, height, width, 3)`` pictures to each kernel's logits, at half the size."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk = SceneTrunk()
+        width = SceneTrunk.widths[0]
+        self.head = ConvNorm(width, width)
+        self.output = nn.Conv2d(width, 4 * len(SCALES), 1)
+        assert self.output.bias is not None
+        nn.init.constant_(self.output.bias, -2)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        features = self.trunk(pictures.permute(0, 3, 1, 2))[0]
+        return functional.pixel_shuffle(self.output(self.head(features)), 2).float()
+
+
+def _cells(shape: shapely.Geometry, height: int, width: int) -> tuple[Array, Array]:
+    """Return the rows and columns of the cells whose centres lie inside a shape."""
+    if shape.is_empty:
+        return np.empty(0, int), np.empty(0, int)
+    left, top, right, bottom = np.clip(np.rint(shape.bounds), 0, (width, height) * 2).astype(int)
+    x, y = np.arange(left, right) + 0.5, np.arange(top, bottom)[:, None] + 0.5
+    rows, columns = np.nonzero(shapely.contains_xy(shape, x, y))
+    return rows + top, columns + left
+
+
+def targets(words: list[Polygon], ignored: list[Polygon], height: int, width: int) -> Array:
+    """Return a mask for each kernel, and last the mask of the cells that count, at half the size.
+
+    The kernel of scale ``r`` is the word shrunk by ``area (1 - r²) / perimeter``.
+    """
+    maps = np.zeros((len(SCALES) + 1, height // STRIDE, width // STRIDE), np.float32)
+    maps[-1] = 1
+    for shape in geometry.shapes([polygon / STRIDE for polygon in ignored]):
+        maps[-1][_cells(shape, *maps.shape[1:])] = 0
+    for shape in geometry.shapes([polygon / STRIDE for polygon in words]):
+        for mask, scale in zip(maps, SCALES, strict=False):
+            inset = shape.area * (1 - scale**2) / max(shape.length, 1e-6)
+            cells = _cells(shape.buffer(-inset, join_style="mitre"), *mask.shape)
+            mask[cells] = 1
+        maps[-1][cells] = 1
+    return maps
+
+
+def _mosaic_targets(mosaic: Mosaic) -> Array:
+    maps = np.empty((len(SCALES) + 1, SIDE // STRIDE, SIDE // STRIDE), np.float32)
+    for tile in mosaic.tiles:
+        rows, columns = (slice(s.start // STRIDE, s.stop // STRIDE) for s in tile.window)
+        maps[:, rows, columns] = targets(tile.words, tile.ignored, *mosaic.image[tile.window].shape[:2])
+    return maps
+
+
+def loss(logits: Tensor, maps: Tensor) -> Tensor:
+    """Dice on whole words under hard example mining, and on the kernels inside words.
+
+    Cross-entropy is added to both, so that the outputs can be read as confidences.
+    """
+    counts, probabilities = maps[:, -1], logits.sigmoid()
+    whole = losses.hard_examples(logits[:, -1], maps[:, -2], counts)
+    inside = counts * ((maps[:, -2] > 0) | (logits[:, -1] > 0))
+    total = 0.5 * losses.dice(probabilities[:, -1], maps[:, -2], whole)
+    for kernel in range(len(SCALES) - 1):
+        term = losses.dice(probabilities[:, kernel], maps[:, kernel], inside)
+        total = total + 0.5 * term / (len(SCALES) - 1)
+    entropy = functional.binary_cross_entropy_with_logits(logits, maps[:, :-1], counts[:, None])
+    return total + 2 * entropy
+
+
+@dataclass(frozen=True, eq=False)
+class _Batch:
+    pictures: Array
+    maps: Array
+
+    def __len__(self) -> int:
+        return len(self.pictures)
+
+
+class PSENetRecipe(Recipe[_Batch]):
+    method = "psenet"
+    datasets: ClassVar[dict[str, float]] = {"icdar2015": 0.5, "total_text": 0.37, "icdar2013": 0.13}
+    rate = 2e-3
+    clip = 3.0
+
+    def __init__(self, corpus: Corpus, start: Weights | None) -> None:
+        self._mosaics = Mosaics(corpus)
+        self.config = {}
+        self.network = network = Network()
+        if start:
+            unpack(start, network)
+        else:
+            pictures = torch.from_numpy(next(self.batches(Random(0))).pictures)
+            network.trunk.load_imagenet(pictures.permute(0, 3, 1, 2))
+
+    def batches(self, rng: Random) -> Iterator[_Batch]:
+        while True:
+            mosaics = [self._mosaics.sample(rng) for _ in range(6)]
+            pictures = np.stack([mosaic.image for mosaic in mosaics], dtype=np.float32)
+            yield _Batch(pictures, np.stack([_mosaic_targets(mosaic) for mosaic in mosaics]))
+
+    def loss(self, batch: _Batch, device: torch.device) -> Tensor:
+        logits = self.network(torch.from_numpy(batch.pictures).to(device))
+        return loss(logits, torch.from_numpy(batch.maps).to(device))
+
+    def example(self) -> Tensor:
+        return torch.zeros(1, 64, 96, 3)

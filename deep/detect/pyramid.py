@@ -1,0 +1,79 @@
+"""Finding words of every size with a network that knows one range of sizes."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import shapely
+
+from scenetext.core import geometry
+from scenetext.core.arrays import Array, Image
+from scenetext.core.crops import halvings
+from scenetext.core.results import Region
+from scenetext.deep.runtime import Runner
+
+_TILE, _OVERLAP = 1280, 96
+_BEST_HEIGHT = 28
+
+
+class Candidate(NamedTuple):
+    """A region in the photo's coordinates, and the scale of the level that found it."""
+
+    region: Region
+    scale: float
+
+
+def levels(image: Image) -> Iterator[tuple[Image, float]]:
+    """Yield the picture and its halvings, down to where a word as high as itself is legible."""
+    return halvings(image, 44)
+
+
+def run_tiled(run: Runner, image: Image, stride: int) -> Array:
+    """Return a network's maps for a picture of any size, in memory that the size barely affects."""
+    rows, columns = (math.ceil(side / stride) for side in image.shape[:2])
+    maps = None
+    for (top, bottom), (y0, y1) in _spans(image.shape[0]):
+        for (left, right), (x0, x1) in _spans(image.shape[1]):
+            tile = image[y0:y1, x0:x1]
+            below, beside = -tile.shape[0] % 16, -tile.shape[1] % 16
+            tile = cv2.copyMakeBorder(tile, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=_edge(tile))
+            found = run(tile[None].astype(np.float32))[0]
+            if maps is None:
+                maps = np.empty((len(found), rows, columns), found.dtype)
+            part = maps[:, top // stride : -(-bottom // stride), left // stride : -(-right // stride)]
+            found = found[:, (top - y0) // stride :, (left - x0) // stride :]
+            part[:] = found[:, : part.shape[1], : part.shape[2]]
+    assert maps is not None
+    return maps
+
+
+def _edge(image: Image) -> list[float]:
+    return np.median(np.concatenate([image[-1], image[:, -1]]), axis=0).tolist()
+
+
+def _spans(size: int) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+    """Split a side evenly; yield each part, and the same part with its overlap."""
+    step = 16 * math.ceil(size / math.ceil(size / _TILE) / 16)
+    for start in range(0, size, step):
+        yield (start, min(start + step, size)), (max(start - _OVERLAP, 0), start + step + _OVERLAP)
+
+
+def merge(candidates: list[Candidate], threshold: float) -> list[Region]:
+    """Keep one region for each word: from the level that is surest and saw it at a good size."""
+    ranked = sorted((c for c in candidates if c.region.confidence >= threshold), key=_priority)
+    shapes = geometry.shapes([candidate.region.polygon for candidate in ranked])
+    areas = shapely.area(shapes)
+    tree = shapely.STRtree(shapes)
+    kept = np.zeros(len(ranked), bool)
+    for index, shape in enumerate(shapes):
+        rivals = [j for j in tree.query(shape) if kept[j] and ranked[j].scale != ranked[index].scale]
+        shared = shapely.area(shapely.intersection(shape, shapes[rivals]))
+        kept[index] = shared.sum() < 0.4 * areas[index] and (shared < 0.6 * areas[rivals]).all()
+    return [candidate.region for candidate, keep in zip(ranked, kept, strict=True) if keep]
+
+
+def _priority(candidate: Candidate) -> float:
+    height = min(geometry.size(candidate.region.polygon)) * candidate.scale
+    return 0.1 * abs(math.log2(max(height, 1) / _BEST_HEIGHT)) - candidate.region.confidence

@@ -1,0 +1,97 @@
+"""The convolutional recurrent recognizer."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from scenetext.core.arrays import Array, Image
+from scenetext.core.errors import SceneTextError
+from scenetext.core.image import ImageSource, load_image
+from scenetext.core.lexicon import LexiconSource, as_lexicon
+from scenetext.core.results import Reading
+from scenetext.data.store import WeightsPath, load_weights
+from scenetext.deep.recognize.ctc import Decoder
+from scenetext.deep.recognize.inputs import input_width, prepare
+from scenetext.deep.runtime import runner
+
+if TYPE_CHECKING:
+    from torch import nn
+
+_BATCH_COLUMNS = 4096
+
+
+class CRNN:
+    """Convolutions turn a crop into columns, a bidirectional LSTM gives each column its context,
+    and CTC reads them without cutting the word into characters.
+
+    Departures from the paper: the convolutions are the first two stages of an ImageNet ResNet-18,
+    in colour; there is one LSTM layer, not two, and the output also sees that layer's input; the
+    alphabet has case, punctuation and accents; a lexicon is searched exactly, through a trie; and
+    it is trained on our own synthetic words mixed with real ones.
+
+    Parameters
+    ----------
+    weights
+        A file from ``scenetext train crnn``; by default the shipped one.
+    device, threads
+        ``cpu``, ``cuda`` or ``cuda:N``, and how many CPU threads to use.
+
+    References
+    ----------
+    Shi, Bai and Yao (2016). An end-to-end trainable neural network for image-based sequence
+    recognition and its application to scene text recognition.
+    """
+
+    def __init__(
+        self, *, weights: WeightsPath = None, device: str = "cpu", threads: int | None = None
+    ) -> None:
+        self.weights = load_weights("crnn", weights)
+        self.alphabet: str = self.weights.config["alphabet"]
+        self._decoder = Decoder(self.alphabet)
+        self._run = runner(self.weights, self.network, device, threads)
+
+    def network(self) -> "nn.Module":
+        """Return an untrained PyTorch network that the weights fit."""
+        from scenetext.deep.recognize.crnn_training import Network
+
+        return Network(len(self.alphabet) + 1)
+
+    def restricted(self, allow: str) -> "CRNN":
+        """Return a recognizer that writes only the characters of ``allow``."""
+        if not set(allow) & set(self.alphabet):
+            raise SceneTextError(f"crnn reads none of the allowed characters {allow!r}")
+        narrowed = copy.copy(self)
+        narrowed._decoder = Decoder(self.alphabet, allow)
+        return narrowed
+
+    def recognize(
+        self, crops: Iterable[ImageSource], lexicon: LexiconSource | None = None
+    ) -> list[Reading]:
+        """Read each crop freely, or as the entry of ``lexicon`` that the model finds likeliest."""
+        words = as_lexicon(lexicon)
+        images = [load_image(crop) for crop in crops]
+        readings = [Reading("", 0.0)] * len(images)
+        present = [index for index, image in enumerate(images) if image.size]
+        for index, columns in zip(present, self.columns([images[i] for i in present]), strict=True):
+            readings[index] = self._decoder.decode(columns, words)
+        return readings
+
+    def columns(self, crops: Sequence[Image], stretch: float = 1.0) -> list[Array]:
+        """Return each crop's ``(steps, classes)`` probabilities. Class 0 is the blank.
+
+        Only crops of one width share a batch, so no crop's reading depends on another.
+        """
+        by_width = defaultdict(list)
+        for index, crop in enumerate(crops):
+            by_width[input_width(crop, stretch)].append(index)
+        columns: dict[int, Array] = {}
+        for width, indices in by_width.items():
+            size = max(1, _BATCH_COLUMNS // width)
+            for start in range(0, len(indices), size):
+                chosen = indices[start : start + size]
+                scores = self._run(np.stack([prepare(crops[index], width) for index in chosen]))
+                columns.update(zip(chosen, np.exp(scores, dtype=np.float64), strict=True))
+        return [columns[index] for index in range(len(crops))]

@@ -1,0 +1,149 @@
+"""From a CTC network's columns to text, freely or through a lexicon."""
+
+from functools import lru_cache
+
+import numba
+import numpy as np
+
+from scenetext.core.alphabet import plain
+from scenetext.core.arrays import Array
+from scenetext.core.lexicon import Lexicon, fold
+from scenetext.core.results import Reading
+
+_FLOOR = 1e-9  # keeps words with characters that the network lacks comparable
+
+
+@numba.njit(cache=True, nogil=True)
+def _extend(parent: Array, child: Array, blank: Array, letter: Array, repeats: bool) -> float:
+    """Advance CTC's forward variables by one character; return the new prefix's probability.
+
+    Row 0 holds, for each number of columns, the probability of having written the prefix and ended
+    on a blank, and row 1 of having ended on its last character.
+    """
+    child[0, 0] = child[1, 0] = prefix = 0.0
+    for t in range(len(blank)):
+        enters = (parent[0, t] if repeats else parent[0, t] + parent[1, t]) * letter[t]
+        child[0, t + 1] = (child[0, t] + child[1, t]) * blank[t]
+        child[1, t + 1] = child[1, t] * letter[t] + enters
+        prefix += enters
+    return prefix
+
+
+@numba.njit(cache=True, nogil=True)
+def _start(blank: Array, depth: int) -> Array:
+    forward = np.zeros((depth + 1, 2, len(blank) + 1))
+    forward[0, 0, 0] = 1.0
+    for t in range(len(blank)):
+        forward[0, 0, t + 1] = forward[0, 0, t] * blank[t]
+    return forward
+
+
+@numba.njit(cache=True, nogil=True)
+def probability(blank: Array, letters: Array, text: Array) -> float:
+    """Return the probability of a text, summed over its alignments.
+
+    ``letters`` has a row for each symbol and, like ``blank``, a column for each step.
+    """
+    forward = _start(blank, 1)
+    for i in range(len(text)):
+        repeats = i > 0 and text[i] == text[i - 1]
+        _extend(forward[i % 2], forward[1 - i % 2], blank, letters[text[i]], repeats)
+    return forward[len(text) % 2, 0, -1] + forward[len(text) % 2, 1, -1]
+
+
+@numba.njit(cache=True, nogil=True)
+def likeliest(
+    blank: Array, letters: Array, symbol: Array, end: Array, word: Array, depth: int
+) -> tuple[int, float]:
+    """Return the likeliest word of a trie, and its probability.
+
+    No word is likelier than its prefix, so subtrees under a bar are skipped. The bar starts high
+    and falls until a word clears it, which keeps the search exact.
+    """
+    forward = _start(blank, depth)
+    path = np.zeros(depth + 1, np.int64)
+    for bar in (1e-3, 1e-8, 1e-20, -1.0):
+        found, best, node, level = -1, bar, 1, 0
+        while node < len(symbol):
+            while node >= end[path[level]]:
+                level -= 1
+            repeats = symbol[node] == symbol[path[level]]
+            child = forward[level + 1]
+            if _extend(forward[level], child, blank, letters[symbol[node]], repeats) <= best:
+                node = end[node]
+                continue
+            if word[node] >= 0 and child[0, -1] + child[1, -1] > best:
+                found, best = word[node], child[0, -1] + child[1, -1]
+            level += 1
+            path[level] = node
+            node += 1
+        if found >= 0:
+            break
+    return found, best
+
+
+@lru_cache(maxsize=64)
+def _affinity(alphabet: str, symbols: str) -> Array:
+    """How well each class stands for the blank (row 0) and for each of a lexicon's symbols.
+
+    Case is free. Skipping punctuation, or adding or dropping an accent, costs a little.
+    """
+    table = np.zeros((len(symbols) + 1, len(alphabet) + 1))
+    table[0] = [1, *(0 if plain(character) else 0.5 for character in alphabet)]
+    bases = np.array([plain(character) for character in alphabet])
+    folded = np.array([fold(character) for character in alphabet])
+    for row, symbol in zip(table[1:], symbols, strict=True):
+        row[1:][(bases == plain(symbol)) & (bases != "")] = 0.3
+        row[1:][folded == symbol] = 1
+        row[0] = 0 if plain(symbol) else 1e-3
+    return table
+
+
+class Decoder:
+    """Decodes columns of probabilities over the blank and ``alphabet``.
+
+    Letters are chosen with their two cases pooled, and the case afterwards, so that doubt between
+    ``o`` and ``O`` neither loses the letter nor lowers the confidence. With ``allow``, other
+    characters give way to an allowed one that is a tenth as likely, and are otherwise skipped.
+    """
+
+    def __init__(self, alphabet: str, allow: str | None = None) -> None:
+        self.alphabet = alphabet
+        allowed = [c for c in alphabet if allow is None or c in allow]
+        self._cases = [
+            [alphabet.index(c) + 1 for c in allowed if fold(c) == key]
+            for key in dict.fromkeys(map(fold, allowed))
+        ]
+        keys = [fold(alphabet[cases[0] - 1]) for cases in self._cases]
+        self._pool = np.zeros((len(keys) + 1, len(alphabet) + 1))
+        self._pool[0, 0] = 1
+        for column, key in enumerate(map(fold, alphabet), 1):
+            if key in keys:
+                self._pool[keys.index(key) + 1, column] = 1
+            else:
+                self._pool[0, column] = 0.1
+
+    def decode(self, columns: Array, lexicon: Lexicon | None = None) -> Reading:
+        """Read ``(steps, classes)`` probabilities."""
+        free = self._read_freely(columns)
+        if lexicon is None:
+            return free
+        trie = lexicon.trie
+        rows = _affinity(self.alphabet, trie.symbols) @ columns.T + _FLOOR
+        index, likelihood = likeliest(rows[0], rows[1:], trie.symbol, trie.end, trie.word, trie.depth)
+        # The longer the lexicon, the likelier that something in it resembles an unlisted word.
+        unlisted = 0.002 * len(lexicon) ** 0.25
+        text = lexicon.spell(trie.keys[index], free.text) or ""
+        return Reading(text, min(1.0, likelihood * (1 + unlisted) / (likelihood + unlisted)))
+
+    def _read_freely(self, columns: Array) -> Reading:
+        rows = self._pool @ columns.T
+        rows /= rows.sum(axis=0)
+        path = rows.argmax(axis=0)
+        steps = np.flatnonzero((path > 0) & (np.diff(path, prepend=0) != 0))
+        symbols = path[steps] - 1
+        text = "".join(
+            self.alphabet[max(self._cases[symbol], key=columns[step].__getitem__) - 1]
+            for step, symbol in zip(steps, symbols, strict=True)
+        ).strip()
+        return Reading(text, min(1.0, probability(rows[0], rows[1:], symbols)) if text else 0.0)

@@ -1,0 +1,26 @@
+"""How a word crop is presented to a network, in training and in use alike."""
+
+import cv2
+import numpy as np
+
+from scenetext.core.arrays import Array, Image
+from scenetext.core.crops import resize
+
+HEIGHT = 32
+
+
+def input_width(crop: Image, stretch: float = 1.0) -> int:
+    """Return the width to read a crop at: a multiple of 16 that grows with its aspect ratio.
+
+    Squarish crops are widened, since they often hold a long word on a slant or a curve.
+    """
+    aspect = crop.shape[1] / crop.shape[0]
+    return 16 * max(2, round(HEIGHT * (1.1 + 0.7 * aspect) * stretch / 16))
+
+
+def prepare(crop: Image, width: int) -> Array:
+    """Return the crop at the network's height, with zero mean and a standard contrast."""
+    resized = resize(crop, width, HEIGHT)
+    mean, spread = cv2.meanStdDev(resized)
+    gain = 1 / (np.sqrt(np.mean(spread**2)) + 2)
+    return cv2.transform(resized.astype(np.float32), np.hstack([np.eye(3), -mean]) * gain)

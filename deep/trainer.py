@@ -1,0 +1,159 @@
+"""The one training loop for every network."""
+
+import os
+import statistics
+import time
+from dataclasses import asdict, dataclass, field
+from random import Random
+from typing import Any
+
+import cv2
+import torch
+
+from scenetext.core.cores import thread_count
+from scenetext.core.errors import SceneTextError
+from scenetext.data.runs import Run, describe
+from scenetext.data.store import Weights, load_weights
+from scenetext.deep.export import find_device, pack, to_arrays
+from scenetext.deep.optimizer import Optimizer
+from scenetext.deep.recipe import Recipe
+
+_VALIDATIONS = 5  # in a run
+_CHECKPOINTS = 20  # in a run, and at least one a minute
+_WARM_UP = 60  # steps
+
+
+@dataclass
+class _State:
+    """How far a run has come. A checkpoint keeps it."""
+
+    identity: dict[str, Any]
+    seconds: float = 0.0
+    steps: int = 0
+    samples: int = 0
+    validated: float = 0.0
+    best: float = -1.0
+    earlier: list[dict[str, Any]] = field(default_factory=list)
+
+
+def learning_rate(peak: float, step: int, done: float) -> float:
+    """Warm up, hold, and fall in a straight line over the last 70% of the time."""
+    return peak * min(1, (step + 1) / _WARM_UP) * min(1, max(1 - done, 0) / 0.7 + 0.005)
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+class Trainer:
+    """Trains for a time budget, and keeps the weights that validate best.
+
+    If the run's folder holds a checkpoint, training goes on from there.
+    """
+
+    def __init__(self, recipe: type[Recipe[Any]], run: Run) -> None:
+        # Batches of many widths need more compiled CPU kernels than the caches hold by default.
+        for variable in "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY":
+            os.environ.setdefault(variable, "8192")
+        self.run = run
+        self.device = find_device(run.device)
+        self.checkpoint = run.folder / "checkpoint.safetensors"
+        torch.manual_seed(run.seed)
+
+        start = load_weights(recipe.method, run.start) if run.start else None
+        data = {part.name: len(part.train) for part in run.corpus.parts}
+        self.state = _State({"data": data, "start": start.digest() if start else "ImageNet"})
+        self.state.earlier = start.card["runs"] if start else []
+        saved = self._saved(recipe.method)
+        self.recipe = recipe(run.corpus, saved or start)
+        self.network = self.recipe.network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.rate = run.rate or recipe.rate / (5 if start else 1)
+        self.mixed = _has_bfloat16(self.device)
+        precision = torch.bfloat16 if self.mixed else torch.float32
+        self.optimizer = Optimizer(self.network, recipe.decay, precision)
+        if saved:
+            for name, tensor in self.optimizer.state.items():
+                tensor.copy_(torch.tensor(saved.arrays[name]))
+            self.state = _State(**saved.card)
+            run.monitor.note(f"Resuming at {self.state.seconds / 60:.1f} minutes")
+
+    def _saved(self, method: str) -> Weights | None:
+        if not self.checkpoint.exists():
+            if self.run.weights.exists():
+                raise SceneTextError(f"{self.run.weights} exists; choose another folder with --out")
+            return None
+        saved = load_weights(method, self.checkpoint, "checkpoint")
+        if saved.card["identity"] != self.state.identity:
+            raise SceneTextError(
+                f"{self.run.folder} holds a run with other data or starting weights; "
+                "choose another folder with --out"
+            )
+        return saved
+
+    def train(self) -> None:
+        run, state = self.run, self.state
+        torch.set_num_threads(thread_count(run.threads))
+        cv2.setNumThreads(1)  # the pictures are too small to share out
+        if not state.steps and run.start:
+            run.monitor.note(f"Before training: {describe(run.score(run.start))}")
+        budget = run.minutes * 60
+        batches = self.recipe.batches(Random(f"{run.seed} {state.steps}"))
+        saved_at, average = state.seconds, None
+        while state.seconds < budget:
+            began = time.monotonic()
+            batch = next(batches)
+            loss = self._step(batch, learning_rate(self.rate, state.steps, state.seconds / budget))
+            average = loss if average is None else average + (loss - average) / min(200, state.steps)
+            state.samples += len(batch)
+            state.seconds += time.monotonic() - began
+            run.monitor.advance(state.seconds / budget, f"{state.samples:,} samples, loss {average:.3f}")
+            if state.seconds - saved_at >= min(60, budget / _CHECKPOINTS):
+                self._save_checkpoint()
+                saved_at = state.seconds
+            if state.seconds - state.validated >= budget / _VALIDATIONS:
+                self._validate()
+        if state.validated < state.seconds:
+            self._validate()
+
+    def _step(self, batch: Any, rate: float) -> float:
+        torch.set_flush_denormal(True)  # tiny gradients are slow to compute with
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.mixed):
+            loss = self.recipe.loss(batch, self.device)
+        loss.backward()
+        torch.set_flush_denormal(False)
+        if not torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.recipe.clip).isfinite():
+            raise SceneTextError("training diverged; run it again with a lower --rate")
+        self.optimizer.step(rate)
+        self.state.steps += 1
+        return loss.item()
+
+    def _save_checkpoint(self) -> None:
+        arrays = to_arrays(self.network.state_dict() | self.optimizer.state)
+        recipe = self.recipe
+        Weights(recipe.method, arrays, recipe.config, asdict(self.state), "checkpoint").save(
+            self.checkpoint
+        )
+
+    def _validate(self) -> None:
+        run, state, recipe = self.run, self.state, self.recipe
+        state.validated = state.seconds
+        record = state.identity | {
+            "recipe": {"rate": self.rate, "decay": recipe.decay, "seed": run.seed},
+            "minutes": round(state.seconds / 60, 1),
+            "threads": thread_count(run.threads),
+            "device": self.device.type,
+            "samples": state.samples,
+        }
+        arrays = pack(self.network, recipe.example())
+        weights = Weights(recipe.method, arrays, recipe.config, {"runs": [*state.earlier, record]})
+        candidate = run.folder / "candidate.safetensors"
+        weights.save(candidate)
+        record["validation"] = scores = run.score(candidate)
+        candidate.unlink()
+        if improved := statistics.mean(scores.values()) >= state.best:
+            state.best = statistics.mean(scores.values())
+            weights.save(run.weights)
+        self._save_checkpoint()
+        run.monitor.note(f"At {record['minutes']} minutes: {describe(scores)}" + " (saved)" * improved)
