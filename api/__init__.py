@@ -4,7 +4,9 @@
 >>> print(scenetext.read("photo.jpg").text)  # doctest: +SKIP
 """
 
+from scenetext.benchmarking import benchmark
 from scenetext.catalogue import MethodInfo, create, methods
+from scenetext.compare.evaluation import evaluate
 from scenetext.core.errors import DataError, ImageError, SceneTextError, WeightsError
 from scenetext.core.exports import load_results
 from scenetext.core.interfaces import Detector, Recognizer, Spotter
@@ -31,7 +33,9 @@ __all__ = [
     "Spotter",
     "WeightsError",
     "Word",
+    "benchmark",
     "create",
+    "evaluate",
     "load_results",
     "methods",
     "read",

@@ -104,7 +104,10 @@ class Job:
     def identity(self) -> dict[str, Any]:
         """Return everything that its results depend on."""
         reader = self.settings.reader()
-        weights = [getattr(m, "weights", None) for m in (reader.detector, reader.recognizer, reader.spotter)]
+        weights = [
+            getattr(m, "weights", None)
+            for m in (reader.detector, reader.recognizer, reader.spotter)
+        ]
         return asdict(self.settings) | {
             "threads": None,
             "version": version("scenetext"),
@@ -130,7 +133,9 @@ def _crashed(item: _Item) -> list[_Outcome]:
 
 def _stamp(name: str) -> list[int] | None:
     path = Path(name)
-    return [path.stat().st_size, path.stat().st_mtime_ns] if name != STDIN and path.is_file() else None
+    return (
+        [path.stat().st_size, path.stat().st_mtime_ns] if name != STDIN and path.is_file() else None
+    )
 
 
 def read_files(

@@ -26,10 +26,12 @@ class MethodInfo:
     name: str
     task: Task
     family: Family
-    year: int
+    year: int | None
     reference: str
     factory: str
     recipe: str | None = None
+    #: Other tasks that it can do.
+    also: tuple[Task, ...] = ()
 
 
 _ENTRIES = [
@@ -62,6 +64,40 @@ _ENTRIES = [
         "deep.recognize.crnn:CRNN",
         "deep.recognize.crnn_training:CRNNRecipe",
     ),
+    MethodInfo(
+        "rapidocr",
+        "spot",
+        "peer",
+        None,
+        "RapidOCR, with PaddleOCR's PP-OCRv6 models",
+        "compare.peers.rapidocr:RapidOCR",
+        also=("detect", "recognize"),
+    ),
+    MethodInfo(
+        "tesseract",
+        "spot",
+        "peer",
+        None,
+        "Tesseract, with its English model",
+        "compare.peers.tesseract:Tesseract",
+        also=("detect", "recognize"),
+    ),
+    MethodInfo(
+        "opencv-swt",
+        "detect",
+        "peer",
+        None,
+        "OpenCV's stroke width transform",
+        "compare.peers.opencv:OpenCVSWT",
+    ),
+    MethodInfo(
+        "opencv-er",
+        "detect",
+        "peer",
+        None,
+        "OpenCV's extremal region filter",
+        "compare.peers.opencv:OpenCVER",
+    ),
 ]
 
 
@@ -72,13 +108,19 @@ def methods() -> list[MethodInfo]:
 
 def lookup(name: str, task: Task | None = None) -> MethodInfo:
     """Return the entry of this name, which must do ``task`` if that is given."""
-    fitting = {entry.name: entry for entry in _ENTRIES if task in (None, entry.task)}
+    fitting = {entry.name: entry for entry in _ENTRIES if task in (None, entry.task, *entry.also)}
     if name in fitting:
         return fitting[name]
     role = ROLES[task] if task else "method"
     close = difflib.get_close_matches(name.lower(), fitting, 1)
     hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(fitting)}"
-    raise SceneTextError(f"no {role} is called {name!r}; {hint if fitting else 'there are none yet'}")
+    raise SceneTextError(f"no {role} is called {name!r}; {hint}")
+
+
+def entry_of(method: object) -> MethodInfo | None:
+    """Return the entry whose own class made this object, if there is one."""
+    made_by = f"{type(method).__module__}:{type(method).__name__}"
+    return next((entry for entry in _ENTRIES if f"scenetext.{entry.factory}" == made_by), None)
 
 
 def resolve(reference: str) -> Any:

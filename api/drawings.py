@@ -63,7 +63,9 @@ class Drawings:
     def encode(self, picture: PIL.Image.Image) -> bytes:
         kind = _FORMATS[self.target.suffix.lower()] if self._single else "PNG"
         (info := PngInfo()).add_text("Comment", _MARK)
-        picture.save(file := io.BytesIO(), kind, pnginfo=info, comment=_MARK, compress_level=1, quality=90)
+        picture.save(
+            file := io.BytesIO(), kind, pnginfo=info, comment=_MARK, compress_level=1, quality=90
+        )
         return file.getvalue()
 
     def save(self, name: str, page: int | None, content: bytes) -> None:

@@ -11,7 +11,7 @@ from scenetext.core.image import ImageSource, load_image, load_pages
 from scenetext.core.interfaces import Detector, Recognizer, Restrictable, Spotter
 from scenetext.core.lexicon import LexiconSource, as_lexicon
 from scenetext.core.pipeline import Pipeline
-from scenetext.core.results import Result
+from scenetext.core.results import Result, Word
 
 DETECTOR, RECOGNIZER = "psenet", "crnn"
 MIN_CONFIDENCE = 0.5
@@ -71,14 +71,18 @@ class Reader:
 
         With a ``lexicon``, every word is one of its entries, and text that matches none is dropped.
         """
+        picture = load_image(image)
+        return Result(self.spot(picture, lexicon), picture.shape[1], picture.shape[0])
+
+    def spot(self, image: ImageSource, lexicon: LexiconSource | None = None) -> list[Word]:
+        """Return the words of :meth:`read` in no order. This makes a reader a method to compare."""
         entries, picture = as_lexicon(lexicon), load_image(image)
-        words = [
+        return [
             word
             for word in (self.spotter.spot(picture, entries) if picture.size else [])
             if word.confidence >= self.min_confidence
             and (self.allow is None or set(word.text) <= set(self.allow))
         ]
-        return Result(words, picture.shape[1], picture.shape[0])
 
     def read_many(
         self, images: Iterable[ImageSource], lexicon: LexiconSource | None = None
@@ -89,7 +93,9 @@ class Reader:
         entries = as_lexicon(lexicon)
         return (self.read(image, entries) for image in images)
 
-    def read_pages(self, image: ImageSource, lexicon: LexiconSource | None = None) -> Iterator[Result]:
+    def read_pages(
+        self, image: ImageSource, lexicon: LexiconSource | None = None
+    ) -> Iterator[Result]:
         """Yield a result for each page of a TIFF file, or the one result of any other picture."""
         return self.read_many(load_pages(image), lexicon)
 

@@ -28,7 +28,9 @@ class Trees(NamedTuple):
         nodes = np.concatenate(trees)
         leaf = nodes["is_leaf"] > 0
         bias = model._baseline_prediction.item() / len(trees)
-        children = np.column_stack([nodes["left"], nodes["right"]]) + np.repeat(roots, sizes)[:, None]
+        children = (
+            np.column_stack([nodes["left"], nodes["right"]]) + np.repeat(roots, sizes)[:, None]
+        )
         return cls(
             roots.astype(np.int32),
             np.where(leaf, -1, nodes["feature_idx"]).astype(np.int16),

@@ -116,7 +116,12 @@ def _split(
         x, y = (boxes[line, 0] + boxes[line, 2]) / 2, (boxes[line, 1] + boxes[line, 3]) / 2
         wide, tall = boxes[line, 2] - boxes[line, 0], boxes[line, 3] - boxes[line, 1]
         along, across = x * cos + y * sin, y * cos - x * sin
-        left, right, top, bottom = along - wide / 2, along + wide / 2, across - tall / 2, across + tall / 2
+        left, right, top, bottom = (
+            along - wide / 2,
+            along + wide / 2,
+            across - tall / 2,
+            across + tall / 2,
+        )
         unit = np.median(tall)
         gaps = np.full(size + 1, 3.0)
         reached = right[0]
@@ -133,7 +138,12 @@ def _split(
                 if previous_end[a] != b:
                     previous_end[a] = b
                     word = line[a:b]
-                    x0, y0, x1, y1 = left[a:b].min(), top[a:b].min(), right[a:b].max(), bottom[a:b].max()
+                    x0, y0, x1, y1 = (
+                        left[a:b].min(),
+                        top[a:b].min(),
+                        right[a:b].max(),
+                        bottom[a:b].max(),
+                    )
                     for corner, (u, v) in enumerate(((x0, y0), (x1, y0), (x1, y1), (x0, y1))):
                         corners[count, corner] = u * cos - v * sin, u * sin + v * cos
                     inner = gaps[a + 1 : b] if b - a > 1 else np.zeros(1)

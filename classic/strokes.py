@@ -48,7 +48,9 @@ def _step(x: int, y: int, x0: int, y0: int, dx: float, dy: float) -> tuple[int, 
 
 
 @numba.njit(cache=True, nogil=True)
-def cast_rays(mask: Array, gx: Array, gy: Array, sign: float, max_width: int) -> tuple[Array, Array]:
+def cast_rays(
+    mask: Array, gx: Array, gy: Array, sign: float, max_width: int
+) -> tuple[Array, Array]:
     """Run the first pass. Returns the widths, and each ray as ``(x, y, dx, dy, steps)``."""
     height, width = mask.shape
     widths = np.zeros((height, width), np.float32)

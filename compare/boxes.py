@@ -16,7 +16,9 @@ def _boxes(labels: Sequence[Label], inclusive: int) -> Array:
     return rounded + np.array([0, 0, inclusive, inclusive])
 
 
-def _countable(truths: Sequence[Label], found: Sequence[Label], inclusive: int) -> tuple[Array, Array]:
+def _countable(
+    truths: Sequence[Label], found: Sequence[Label], inclusive: int
+) -> tuple[Array, Array]:
     """Return the boxes that are not don't-care regions, and the detections that are not on one."""
     first, second = _boxes(truths, inclusive), _boxes(found, inclusive)
     ignored = np.array([truth.ignore for truth in truths], bool)
@@ -29,7 +31,9 @@ def icdar2003(truths: Sequence[Label], found: Sequence[Label]) -> tuple[float, i
     first, second = _countable(truths, found, 0)
     low = np.minimum(first[:, None, :2], second[:, :2])
     high = np.maximum(first[:, None, 2:], second[:, 2:])
-    match = box_intersections(first, second) / np.maximum(box_areas(np.concatenate([low, high], axis=-1)), 1)
+    match = box_intersections(first, second) / np.maximum(
+        box_areas(np.concatenate([low, high], axis=-1)), 1
+    )
     best_for_found, best_for_truth = (match.max(axis=axis, initial=0).sum() for axis in (0, 1))
     return best_for_found, len(second), best_for_truth, len(first)
 
@@ -43,7 +47,9 @@ def deteval(truths: Sequence[Label], found: Sequence[Label]) -> tuple[float, int
     precision = shared / box_areas(second)
     touched, touching = (shared > 0).sum(axis=1), (shared > 0).sum(axis=0)
 
-    alone = (recall >= _RECALL) & (precision >= _PRECISION) & (touched == 1)[:, None] & (touching == 1)
+    alone = (
+        (recall >= _RECALL) & (precision >= _PRECISION) & (touched == 1)[:, None] & (touching == 1)
+    )
     free_truths, free_found = ~alone.any(axis=1), ~alone.any(axis=0)
     for_precision = for_recall = float(alone.sum())
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from scenetext.compare import boxes, polygons, spotting
 from scenetext.core.arrays import Array
-from scenetext.core.errors import SceneTextError
 from scenetext.data.datasets import Label
 
 #: One photo's credit towards precision, its detections, its credit towards recall, its truths.
@@ -25,7 +24,8 @@ PROTOCOLS: dict[str, Callable[[Sequence[Label], Sequence[Label]], Counts]] = {
 
 
 def _rates(totals: Array) -> tuple[Array, Array]:
-    return tuple(totals[..., i] / np.maximum(totals[..., i + 1], 1) for i in (0, 2))  # type: ignore[return-value]
+    rates = totals[..., ::2] / np.maximum(totals[..., 1::2], 1)
+    return rates[..., 0], rates[..., 1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +56,14 @@ class PhotoScore:
         return {"precision": self.precision, "recall": self.recall, "f": self.f}
 
     def __repr__(self) -> str:
-        return f"PhotoScore(precision={self.precision:.4f}, recall={self.recall:.4f}, f={self.f:.4f})"
+        return (
+            f"PhotoScore(precision={self.precision:.4f}, recall={self.recall:.4f}, f={self.f:.4f})"
+        )
 
 
 def score_photos(
     pairs: Iterable[tuple[Sequence[Label], Sequence[Label]]], protocol: str
 ) -> PhotoScore:
     """Score each photo's ``(truths, detections)``."""
-    if protocol not in PROTOCOLS:
-        raise SceneTextError(f"no protocol is called {protocol!r}; choose from {', '.join(PROTOCOLS)}")
     counts = [PROTOCOLS[protocol](truths, found) for truths, found in pairs]
     return PhotoScore(np.array(counts, float).reshape(-1, 4))

@@ -29,8 +29,10 @@ def _assign(fits: Array, rows: Array, free: Array) -> list[tuple[int, int]]:
     return pairs
 
 
-def match(truths: Sequence[Label], found: Sequence[Label]) -> tuple[list[tuple[int, int]], int, int]:
-    """Return the matched ``(truth, detection)`` indices, and how many detections and truths count."""
+def match(
+    truths: Sequence[Label], found: Sequence[Label]
+) -> tuple[list[tuple[int, int]], int, int]:
+    """Return matched ``(truth, detection)`` pairs, and how many detections and truths count."""
     overlap, inside = _overlaps([t.polygon for t in truths], [f.polygon for f in found])
     ignored = np.array([truth.ignore for truth in truths], bool)
     kept = ~(inside[ignored] > 0.5).any(axis=0)

@@ -29,5 +29,7 @@ def recognition_scores(recognizer: Recognizer, parts: Sequence[Part]) -> dict[st
     for part in parts:
         words = real_words(part.validation)
         readings = recognizer.recognize([word.boxed() for word in words])
-        scores[part.name] = score_words([w.text for w in words], [r.text for r in readings]).accuracy
+        scores[part.name] = score_words(
+            [w.text for w in words], [r.text for r in readings]
+        ).accuracy
     return scores

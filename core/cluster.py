@@ -41,7 +41,9 @@ class Cluster(ExitStack):
         try:
             import distributed
         except ImportError:
-            raise SceneTextError("clusters need Dask: install scenetext's `cluster` extra") from None
+            raise SceneTextError(
+                "clusters need Dask: install scenetext's `cluster` extra"
+            ) from None
         address = self._scheduler or self.enter_context(
             distributed.LocalCluster(
                 n_workers=self._workers,

@@ -22,7 +22,7 @@ def resize(image: Image, width: int, height: int) -> Image:
 
 
 def halvings(image: Image, smallest: int) -> Iterator[tuple[Image, float]]:
-    """Yield a picture and its scale, halved again and again until a side is ``smallest`` or less."""
+    """Yield a picture and its scale, halving both until a side is ``smallest`` or less."""
     scale = 1.0
     yield image, scale
     while min(image.shape[:2]) > smallest:

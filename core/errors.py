@@ -20,5 +20,13 @@ class DataError(SceneTextError):
     """A data set, annotation file or word list is missing or malformed."""
 
 
+class MissingData(DataError):
+    """A data set, or the part of it that was asked for, is not on this machine."""
+
+
 class WeightsError(SceneTextError):
     """A weights file or checkpoint is missing, damaged, or meant for something else."""
+
+
+class Unavailable(SceneTextError):
+    """An optional peer or extra is not installed."""

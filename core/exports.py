@@ -23,7 +23,7 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Record:
-    """What came of one picture: a result or an error. ``page`` counts from 1 in a file of several."""
+    """A picture's result or error. ``page`` counts from 1, in a file that has several."""
 
     image: str
     result: Result | None = None
@@ -38,7 +38,9 @@ class Record:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Record":
         if data.get("format", 1) > FORMAT:
-            raise ValueError(f"format {data['format']} is newer than this release; upgrade scenetext")
+            raise ValueError(
+                f"format {data['format']} is newer than this release; upgrade scenetext"
+            )
         result = None if "error" in data else Result.from_dict(data)
         return cls(data["image"], result, data.get("error"), data.get("page"))
 
@@ -54,7 +56,9 @@ def load_results(path: str | os.PathLike[str]) -> Iterator[Record]:
 
 def as_cell(text: str) -> str:
     """Return text that a spreadsheet will not take for a formula."""
-    return "'" + text if text.lstrip().startswith(tuple("=+-@")) or text[:1] in ("\t", "\r") else text
+    return (
+        "'" + text if text.lstrip().startswith(tuple("=+-@")) or text[:1] in ("\t", "\r") else text
+    )
 
 
 class Writer:
@@ -127,12 +131,14 @@ class HocrWriter(Writer):
             return "bbox " + " ".join(str(round(value)) for value in corners)
 
         name = printable(record.image).replace('"', '\\"')
-        title = f'image "{name}"; bbox 0 0 {result.width} {result.height}'
-        parts = [f'<div class="ocr_page" title="{html.escape(title)}; ppageno {(record.page or 1) - 1}">']
+        page = (record.page or 1) - 1
+        title = f'image "{name}"; bbox 0 0 {result.width} {result.height}; ppageno {page}'
+        parts = [f'<div class="ocr_page" title="{html.escape(title)}">']
         for line in result.lines:
             words = " ".join(
                 f'<span class="ocrx_word" title="{box(word.polygon)}; '
-                f'x_wconf {round(100 * word.confidence)}">{html.escape(printable(word.text))}</span>'
+                f'x_wconf {round(100 * word.confidence)}">'
+                f"{html.escape(printable(word.text))}</span>"
                 for word in line.words
             )
             parts.append(f'<span class="ocr_line" title="{box(line.polygon)}">{words}</span>')

@@ -71,7 +71,9 @@ def _decoding(source: ImageSource) -> Iterator[None]:
         with _own_limit:
             yield
     except PIL.UnidentifiedImageError:
-        raise ImageError("not a picture, or damaged, or in a format that we do not read", name) from None
+        raise ImageError(
+            "not a picture, or damaged, or in a format that we do not read", name
+        ) from None
     except ImageError as error:
         raise ImageError(error.cause, name) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError) as error:

@@ -16,7 +16,9 @@ class Detector(Protocol):
 
 @runtime_checkable
 class Recognizer(Protocol):
-    def recognize(self, crops: Sequence[Image], lexicon: Lexicon | None = None) -> Sequence[Reading]:
+    def recognize(
+        self, crops: Sequence[Image], lexicon: Lexicon | None = None
+    ) -> Sequence[Reading]:
         """Return a reading for each RGB crop: an entry of ``lexicon``, if there is one."""
 
 

@@ -21,8 +21,15 @@ def arrange(polygons: list[Polygon]) -> list[list[int]]:
     if len(lines) < 2:
         return lines
     upright = geometry.rotation(-_prevailing_direction(polygons))
-    boxes = np.array([geometry.bounds(np.vstack([polygons[i] for i in ln]) @ upright) for ln in lines])
+    boxes = np.array(
+        [geometry.bounds(np.vstack([polygons[i] for i in ln]) @ upright) for ln in lines]
+    )
     return [lines[index] for index in _order(boxes, np.arange(len(lines)))]
+
+
+def line_polygons(polygons: list[Polygon]) -> list[Polygon]:
+    """Return a polygon for each line of words."""
+    return [geometry.join([polygons[index] for index in line]) for line in find_lines(polygons)]
 
 
 def find_lines(polygons: list[Polygon]) -> list[list[int]]:
@@ -33,7 +40,9 @@ def find_lines(polygons: list[Polygon]) -> list[list[int]]:
     starts, ends = (np.array([middle[i] for middle in middles]) for i in (0, -1))
     entries, exits = (np.array([m[i + 1] - m[i] for m in middles]) for i in (0, -2))
     heights = np.array([geometry.size(polygon)[1] for polygon in polygons]).clip(1e-6)
-    a, b = shapely.STRtree(shapely.points(starts)).query(shapely.points(ends), "dwithin", 4 * heights)
+    a, b = shapely.STRtree(shapely.points(starts)).query(
+        shapely.points(ends), "dwithin", 4 * heights
+    )
 
     # Long words tell their direction better than short ones, so the vectors keep their lengths.
     heading = _unit(exits[a] + entries[b])
@@ -68,7 +77,9 @@ def _prevailing_direction(polygons: list[Polygon]) -> float:
     """Return the mean direction of the words within the most popular sector, by their length."""
     angles = np.array([geometry.direction(polygon) for polygon in polygons])
     lengths = np.array([geometry.size(polygon)[0] for polygon in polygons])
-    sectors = np.cos(np.radians(np.arange(0, 360, 15))[:, None] - angles) > math.cos(math.radians(35))
+    sectors = np.cos(np.radians(np.arange(0, 360, 15))[:, None] - angles) > math.cos(
+        math.radians(35)
+    )
     weights = lengths**2 * sectors[np.argmax(sectors @ lengths)]
     return math.atan2(weights @ np.sin(angles), weights @ np.cos(angles))
 

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
 
 from scenetext.core.arrays import Array
 from scenetext.core.errors import DataError
@@ -64,10 +66,15 @@ class Lexicon(tuple[str, ...]):
             spellings.setdefault(fold(word), []).append(word)
         return spellings
 
-    def spell(self, text: str, seen: str = "") -> str | None:
+    def spell(self, text: str, seen: str = "") -> str:
         """Return the entry that equals ``text`` but for case, preferring one spelt as ``seen``."""
-        spellings = self._spellings.get(fold(text))
-        return spellings and (seen if seen in spellings else spellings[0])  # type: ignore[return-value]
+        spellings = self._spellings[fold(text)]
+        return seen if seen in spellings else spellings[0]
+
+    def nearest(self, text: str) -> tuple[str, float]:
+        """Return the entry within the fewest edits of a text, and their likeness from 0 to 1."""
+        key = process.extractOne(fold(text), self._spellings.keys(), scorer=Levenshtein.distance)[0]
+        return self.spell(key, text), Levenshtein.normalized_similarity(fold(text), key)
 
     @cached_property
     def trie(self) -> Trie:

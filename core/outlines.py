@@ -8,7 +8,7 @@ import numpy as np
 from scenetext.core import geometry
 from scenetext.core.arrays import Array, Polygon
 
-_POINTS = 7  # along each side of a band
+_POINTS = 7  # the fewest along each side of a band
 
 
 def fit_outline(mask: Array) -> Polygon:
@@ -23,7 +23,9 @@ def fit_outline(mask: Array) -> Polygon:
     angle = geometry.direction(box)
     # A slanted row of pixel centres already reaches almost to the edge of the shape.
     margin = 0.5 if box is level else 0.25
-    box = geometry.rotated_rectangle(box.mean(axis=0), *np.add(geometry.size(box), 2 * margin), angle)
+    box = geometry.rotated_rectangle(
+        box.mean(axis=0), *np.add(geometry.size(box), 2 * margin), angle
+    )
     length, height = geometry.size(box)
     if len(centres) > 0.78 * length * height or len(centres) < 40:
         return box
@@ -62,7 +64,7 @@ def _fit_band(points: Array, angle: float) -> Polygon | None:
     kept = np.flatnonzero(np.isfinite(inner))[1:-1]  # the ends of a mask are rounded off
     if len(kept) < 4:
         return None
-    at, wanted = (kept + 0.5) / count, np.linspace(0, 1, _POINTS)
+    at, wanted = (kept + 0.5) / count, np.linspace(0, 1, max(_POINTS, round(3 * span)))
     middle = np.polyval(np.polyfit(at, (inner + outer)[kept] / 2, min(3, len(kept) // 3)), wanted)
     half = np.polyval(np.polyfit(at, (outer - inner)[kept] / 2, 1), wanted).clip(0.5) + 0.25
     radii = np.concatenate([middle + side * half, (middle - side * half)[::-1]])

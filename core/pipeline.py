@@ -47,7 +47,9 @@ class Pipeline:
         usual = _usual_turn(tried)
         attempt([[usual]] * len(polygons))
         chosen = [_best(words, usual) for words in tried]
-        return [part for word in chosen for part in ([word] if lexicon else _split(word)) if part.text]
+        return [
+            part for word in chosen for part in ([word] if lexicon else _split(word)) if part.text
+        ]
 
 
 def _other_turns(word: Word) -> list[int]:
@@ -63,7 +65,9 @@ def _merit(word: Word) -> float:
 
 
 def _best(words: dict[int, Word], usual: int) -> Word:
-    return words[max(words, key=lambda q: _merit(words[q]) * (1 if q == usual else _AGAINST_THE_GRAIN))]
+    return words[
+        max(words, key=lambda q: _merit(words[q]) * (1 if q == usual else _AGAINST_THE_GRAIN))
+    ]
 
 
 def _usual_turn(tried: list[dict[int, Word]]) -> int:
@@ -82,6 +86,8 @@ def _split(word: Word) -> list[Word]:
     if len(parts) == 1:
         return [Word(parts[0][0], word.confidence, word.polygon)]
     return [
-        Word(m[0], word.confidence, geometry.section(word.polygon, m.start() / size, m.end() / size))
+        Word(
+            m[0], word.confidence, geometry.section(word.polygon, m.start() / size, m.end() / size)
+        )
         for m in parts
     ]

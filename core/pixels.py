@@ -45,7 +45,9 @@ def _flatten(colour: Image, alpha: Array) -> Image:
         return colour
     alpha = _to_bytes(alpha)
     grey = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY)
-    shades = cv2.calcHist([grey], [0], cv2.compare(alpha, int(alpha.max()) // 2, cv2.CMP_GT), [256], [0, 256])
+    shades = cv2.calcHist(
+        [grey], [0], cv2.compare(alpha, int(alpha.max()) // 2, cv2.CMP_GT), [256], [0, 256]
+    )
     ground = min((255, 0, 128), key=lambda g: shades[max(g - 60, 0) : g + 60].sum())
     opacity = cv2.cvtColor(alpha, cv2.COLOR_GRAY2RGB)
     front = cv2.multiply(colour, opacity, scale=1 / 255)

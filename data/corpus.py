@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from scenetext.core.errors import DataError
-from scenetext.data.datasets import Crop, MissingData, Photo, hold_out, own_samples, source
+from scenetext.core.errors import DataError, MissingData
+from scenetext.data.datasets import Crop, Photo, hold_out, own_samples, source
 from scenetext.data.paths import datasets_folder
 
 

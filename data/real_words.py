@@ -33,5 +33,7 @@ def real_words(samples: Sequence[Photo | Crop]) -> list[RealWord]:
             image = sample.load()
         for polygon, text in regions:
             height = max(geometry.size(polygon)[1], 1)
-            words.append(RealWord(*surroundings(image, polygon, height / 2, min(1, 44 / height)), text))
+            words.append(
+                RealWord(*surroundings(image, polygon, height / 2, min(1, 44 / height)), text)
+            )
     return words

@@ -75,7 +75,9 @@ def read_weights(path: Path) -> Weights:
                     f"({FORMAT}); upgrade scenetext"
                 )
             arrays = {name: file.get_tensor(name) for name in file.offset_keys()}
-        weights = Weights(header["method"], arrays, header["config"], header["card"], header["kind"])
+        weights = Weights(
+            header["method"], arrays, header["config"], header["card"], header["kind"]
+        )
         intact = weights.digest() == header["digest"]
     except (safetensors.SafetensorError, json.JSONDecodeError, KeyError, TypeError) as error:
         raise WeightsError(f"{path}: damaged, or not a safetensors file ({error})") from None

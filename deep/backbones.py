@@ -19,7 +19,9 @@ def _download(name: str) -> dict[str, Tensor]:
 
 
 def _copy(layer: nn.Module, state: dict[str, Tensor], conv: str, norm: str) -> None:
-    names = {key: key.replace("conv", conv).replace("norm.", f"{norm}.") for key in layer.state_dict()}
+    names = {
+        key: key.replace("conv", conv).replace("norm.", f"{norm}.") for key in layer.state_dict()
+    }
     layer.load_state_dict({key: state[name] for key, name in names.items()})
 
 
@@ -104,7 +106,11 @@ class SceneTrunk(nn.Module):
         for number, block in zip(_MOBILENET, self.blocks, strict=True):
             assert isinstance(block, InvertedResidual)
             name = f"blocks.{number}"
-            layers = {"conv_pw": block.expand, "conv_dw": block.depthwise, "conv_pwl": block.project}
+            layers = {
+                "conv_pw": block.expand,
+                "conv_dw": block.depthwise,
+                "conv_pwl": block.project,
+            }
             if not isinstance(block.expand, ConvNorm):
                 layers = {"conv_dw": block.depthwise, "conv_pw": block.project}
             for index, (conv, layer) in enumerate(layers.items(), 1):

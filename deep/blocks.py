@@ -1,6 +1,7 @@
 """Layers that the networks share."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
@@ -83,9 +84,7 @@ class FeaturePyramid(nn.Module):
         super().__init__()
         self.lateral = nn.ModuleList(ConvNorm(i, w, 1) for i, w in zip(inputs, widths, strict=True))
         self.smooth = nn.ModuleList(ConvNorm(width, width) for width in widths)
-        self.narrow = nn.ModuleList(
-            ConvNorm(coarse, fine, 1) for fine, coarse in zip(widths, widths[1:], strict=False)
-        )
+        self.narrow = nn.ModuleList(ConvNorm(coarse, fine, 1) for fine, coarse in pairwise(widths))
 
     def forward(self, features: list[Tensor]) -> list[Tensor]:
         merged: list[Tensor] = []

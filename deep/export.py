@@ -63,7 +63,9 @@ def pack(network: nn.Module, example: Tensor) -> dict[str, Array]:
 def unpack(weights: Weights, network: nn.Module) -> nn.Module:
     """Fill a network with stored weights, and return it."""
     try:
-        network.load_state_dict({key: torch.tensor(weights.arrays[key]) for key in network.state_dict()})
+        network.load_state_dict(
+            {key: torch.tensor(weights.arrays[key]) for key in network.state_dict()}
+        )
     except (KeyError, RuntimeError) as error:
         raise WeightsError(f"the weights do not fit the {weights.method} network") from error
     return network

@@ -3,6 +3,7 @@
 import os
 import statistics
 import time
+import zlib
 from dataclasses import asdict, dataclass, field
 from random import Random
 from typing import Any
@@ -65,6 +66,8 @@ class Trainer:
         start = load_weights(recipe.method, run.start) if run.start else None
         data = {part.name: len(part.train) for part in run.corpus.parts}
         self.state = _State({"data": data, "start": start.digest() if start else "ImageNet"})
+        if run.corpus.own:
+            self.state.identity["labels"] = zlib.crc32("\n".join(run.corpus.texts()).encode())
         self.state.earlier = start.card["runs"] if start else []
         saved = self._saved(recipe.method)
         self.recipe = recipe(run.corpus, saved or start)
@@ -105,10 +108,14 @@ class Trainer:
             began = time.monotonic()
             batch = next(batches)
             loss = self._step(batch, learning_rate(self.rate, state.steps, state.seconds / budget))
-            average = loss if average is None else average + (loss - average) / min(200, state.steps)
+            average = (
+                loss if average is None else average + (loss - average) / min(200, state.steps)
+            )
             state.samples += len(batch)
             state.seconds += time.monotonic() - began
-            run.monitor.advance(state.seconds / budget, f"{state.samples:,} samples, loss {average:.3f}")
+            run.monitor.advance(
+                state.seconds / budget, f"{state.samples:,} samples, loss {average:.3f}"
+            )
             if state.seconds - saved_at >= min(60, budget / _CHECKPOINTS):
                 self._save_checkpoint()
                 saved_at = state.seconds
@@ -123,7 +130,9 @@ class Trainer:
             loss = self.recipe.loss(batch, self.device)
         loss.backward()
         torch.set_flush_denormal(False)
-        if not torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.recipe.clip).isfinite():
+        if not torch.nn.utils.clip_grad_norm_(
+            self.network.parameters(), self.recipe.clip
+        ).isfinite():
             raise SceneTextError("training diverged; run it again with a lower --rate")
         self.optimizer.step(rate)
         self.state.steps += 1
@@ -156,4 +165,6 @@ class Trainer:
             state.best = statistics.mean(scores.values())
             weights.save(run.weights)
         self._save_checkpoint()
-        run.monitor.note(f"At {record['minutes']} minutes: {describe(scores)}" + " (saved)" * improved)
+        run.monitor.note(
+            f"At {record['minutes']} minutes: {describe(scores)}" + " (saved)" * improved
+        )

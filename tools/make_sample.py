@@ -23,7 +23,10 @@ def sign(lines, font, size, ink, ground, angle):
 photo = Image.fromarray(skimage.data.coffee()).resize((900, 600), Image.Resampling.LANCZOS)
 for board, corner in [
     (sign(["Fresh Coffee"], "DejaVuSerif-Bold.ttf", 50, "#fff3d6", "#24160f", 4), (24, 14)),
-    (sign(["OPEN DAILY", "from 7:30"], "DejaVuSans-Bold.ttf", 30, "white", "#14573b", 7), (20, 440)),
+    (
+        sign(["OPEN DAILY", "from 7:30"], "DejaVuSans-Bold.ttf", 30, "white", "#14573b", 7),
+        (20, 440),
+    ),
     (sign(["Café crème", "€4.20"], "DejaVuSans.ttf", 36, "#3a2012", "#f6ecd9", -6), (590, 420)),
 ]:
     photo.paste(board, corner, board)

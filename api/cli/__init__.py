@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from scenetext.cli import methods, read, synth, train
+from scenetext.cli import compare, methods, read, synth, train
 from scenetext.cli.console import complain
 from scenetext.core.errors import SceneTextError
 
@@ -15,7 +15,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in read.read, methods.methods, train.train, synth.synth:
+for command in (
+    read.read,
+    methods.methods,
+    train.train,
+    synth.synth,
+    compare.evaluate,
+    compare.compare,
+):
     app.command()(command)
 
 

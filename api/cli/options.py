@@ -7,7 +7,9 @@ from typer import Option
 
 Data = Annotated[
     Path | None,
-    Option(help="The folder of data sets. [default: SCENETEXT_DATA or ~/.cache/scenetext/datasets]"),
+    Option(
+        help="The folder of data sets. [default: SCENETEXT_DATA or ~/.cache/scenetext/datasets]"
+    ),
 ]
 Device = Annotated[str, Option(help="cpu, cuda or cuda:N.")]
 Threads = Annotated[int | None, Option(help="CPU threads. [default: the cores we may use]")]

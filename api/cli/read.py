@@ -33,7 +33,9 @@ def read(
         str | None, Option(help=f"A name or a weights file. [default: {RECOGNIZER}]")
     ] = None,
     spotter: Annotated[str | None, Option(help="One method in place of those two.")] = None,
-    lexicon: Annotated[Path | None, Option(help="A file of the only words to read, one a line.")] = None,
+    lexicon: Annotated[
+        Path | None, Option(help="A file of the only words to read, one a line.")
+    ] = None,
     min_confidence: Annotated[float, Option(help="Leave out words below this.")] = MIN_CONFIDENCE,
     allow: Annotated[str | None, Option(help="The only characters to write.")] = None,
     format: Annotated[
@@ -62,7 +64,9 @@ def read(
         drawings.check(names)
     cluster = Cluster(workers, scheduler, threads)
     cv2.setNumThreads(cluster.threads)
-    settings = Settings(detector, recognizer, spotter, min_confidence, allow, device, cluster.threads)
+    settings = Settings(
+        detector, recognizer, spotter, min_confidence, allow, device, cluster.threads
+    )
     job = Job(settings, as_lexicon(lexicon), drawings)
     if not scheduler:
         settings.reader()  # a bad name is reported before any file is touched
@@ -71,8 +75,12 @@ def read(
     with cluster, ExitStack() as stack:
         journal, file = None, sys.stdout.buffer
         if out:
-            inputs = [Path(name) for name in (*names, lexicon, detector, recognizer, spotter) if name]
-            journal = stack.enter_context(_open_journal(out, job.identity(), names, inputs, overwrite))
+            inputs = [
+                Path(name) for name in (*names, lexicon, detector, recognizer, spotter) if name
+            ]
+            journal = stack.enter_context(
+                _open_journal(out, job.identity(), names, inputs, overwrite)
+            )
             file = stack.enter_context(out.open("wb"))
         writer = WRITERS[kind](file, several=len(paths) > 1 or Path(paths[0]).is_dir())
         monitor = stack.enter_context(progress_bar(show=len(names) > 1))

@@ -15,7 +15,9 @@ def synth(
     count: Annotated[int, Option(min=1, help="How many pictures to make.")] = 100,
     scenes: Annotated[bool, Option("--scenes", help="Make scenes, not word crops.")] = False,
     fonts: Fonts = None,
-    words: Annotated[list[Path] | None, Option(help="A further word list; may be repeated.")] = None,
+    words: Annotated[
+        list[Path] | None, Option(help="A further word list; may be repeated.")
+    ] = None,
     backgrounds: Annotated[
         list[Path] | None, Option(help="A folder of photos without text; may be repeated.")
     ] = None,

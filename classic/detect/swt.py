@@ -104,8 +104,12 @@ class SWT:
         """Return a rotated rectangle for each word."""
         picture = load_image(image)
         with ThreadPoolExecutor(self._threads) as pool:
-            proposals = selection.pool(list(pool.map(self._propose, passes(picture, self.contrast))))
-        return selection.select(proposals, self._word_trees.predict(proposals.features), self.threshold)
+            proposals = selection.pool(
+                list(pool.map(self._propose, passes(picture, self.contrast)))
+            )
+        return selection.select(
+            proposals, self._word_trees.predict(proposals.features), self.threshold
+        )
 
     def _propose(self, search: Pass) -> Proposals:
         letters = search.letters()

@@ -51,7 +51,9 @@ def letter_targets(boxes: Array, labels: Sequence[Label]) -> Array:
     share = (boxes[:, 3] - boxes[:, 1])[:, None] / np.maximum(heights, 1)
     inside = shared > 0.8 * areas
     letter = (inside & ~ignored & (share > 0.45) & (share < 1.3)).any(axis=1)
-    return np.where(letter, 1, np.where((inside & (ignored | (share > 0.3))).any(axis=1), _UNSURE, 0))
+    return np.where(
+        letter, 1, np.where((inside & (ignored | (share > 0.3))).any(axis=1), _UNSURE, 0)
+    )
 
 
 def word_targets(boxes: Array, labels: Sequence[Label]) -> Array:
@@ -150,12 +152,16 @@ def fit(examples: list[_Example], seed: int) -> tuple[Trees, Trees, float]:
     features = [found.features for found in proposals]
     targets = [word_targets(p.boxes, e.labels) for p, e in zip(proposals, examples, strict=True)]
 
-    unseen = [_fit(_others(features, f), _others(targets, f), 150, 0.07, seed) for f in range(_FOLDS)]
+    unseen = [
+        _fit(_others(features, f), _others(targets, f), 150, 0.07, seed) for f in range(_FOLDS)
+    ]
     outcomes = []
     for index, (found, example) in enumerate(zip(proposals, examples, strict=True)):
         regions = selection.select(found, unseen[index % _FOLDS].predict(found.features), 0.05)
         boxes = np.reshape([geometry.bounds(region.polygon) for region in regions], (-1, 4))
-        outcomes += zip((r.confidence for r in regions), word_targets(boxes, example.labels), strict=True)
+        outcomes += zip(
+            (r.confidence for r in regions), word_targets(boxes, example.labels), strict=True
+        )
     scores, right = np.array(sorted((o for o in outcomes if o[1] != _UNSURE), reverse=True)).T
     words = sum(not label.ignore for example in examples for label in example.labels)
     threshold = scores[np.argmax(right.cumsum() / (np.arange(1, len(right) + 1) + words))]

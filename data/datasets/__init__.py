@@ -2,13 +2,12 @@
 
 from scenetext.data.datasets.files import own_samples
 from scenetext.data.datasets.samples import Crop, Label, Photo, Sample
-from scenetext.data.datasets.sources import SOURCES, MissingData, Source, hold_out, source
+from scenetext.data.datasets.sources import SOURCES, Source, hold_out, source
 
 __all__ = [
     "SOURCES",
     "Crop",
     "Label",
-    "MissingData",
     "Photo",
     "Sample",
     "Source",

@@ -15,7 +15,11 @@ T = TypeVar("T")
 
 DONT_CARE = "###"
 
-_NUMBER = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?:\s*,|\s+|$)")
+# A number and what follows it. The first of a line's separators holds for all of it.
+_FIELDS = [
+    re.compile(rf"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(?:{separator}|$)")
+    for separator in (",", ";", "\t", " ")
+]
 _NAMED = re.compile(r'\s*"?(.+?\.[A-Za-z]{3,4})"?\s*[,;\t ]\s*(.*)')
 
 
@@ -33,28 +37,48 @@ def parse_lines(
 
 
 def parse_label(line: str, *, count: int | None = None, text: bool = True) -> Label:
-    """Parse ``x1,y1,x2,y2,...,transcription``, with commas or spaces between the numbers.
+    """Parse ``x1,y1,x2,y2,...,transcription``; semicolons, tabs or spaces may stand for commas.
 
-    Four numbers are the inclusive pixel bounds of an upright box, and more are a polygon.
-    ``count`` says how many there are. Without it the transcription is whatever follows the last
-    whole pair, and at least the last field; ``text=False`` says that there may be none.
+    Four numbers are the bounds of an upright box, and more are a polygon. ``count`` says how many
+    there are, if the format fixes that. ``text=False`` says that a line may end with its numbers.
     """
-    numbers, ends = [], [0]
-    while len(numbers) != count and (match := _NUMBER.match(line, ends[-1])):
-        numbers.append(float(match[1]))
+    field = next((field for field in _FIELDS if field.match(line)), _FIELDS[0])
+    fields, ends = [], [0]
+    while len(fields) != count and (match := field.match(line, ends[-1])):
+        fields.append(match[1])
         ends.append(match.end())
     if count is None:
-        last_is_text = text and ends[-1] == len(line) and not line.rstrip().endswith(",")
-        count = max((len(numbers) - last_is_text) // 2 * 2, 4)
-    if len(numbers) < count:
+        rest = line[ends[-1] :].strip()
+        last_is_text = text and not rest and len(fields) not in (4, 8)
+        count = _count_coordinates(fields[: len(fields) - last_is_text], rest)
+    if len(fields) < count:
         raise ValueError(f"expected {count} coordinates" + " and a transcription" * text)
-    if count == 4:
-        xs, ys = sorted(numbers[0:4:2]), sorted(numbers[1:4:2])
-        polygon = geometry.rectangle(xs[0], ys[0], xs[1], ys[1])
-    else:
-        polygon = geometry.as_polygon(np.reshape(numbers[:count], (-1, 2)))
+    points = np.array(fields[:count], float).reshape(-1, 2)
+    polygon = geometry.as_polygon(
+        geometry.rectangle(*geometry.bounds(points)) if count == 4 else points
+    )
     transcription = unquote(line[ends[count] :])
     return Label(polygon, transcription, ignore=transcription == DONT_CARE)
+
+
+def _count_coordinates(fields: list[str], rest: str) -> int:
+    """Tell a polygon's further points from an unquoted transcription such as ``1,250,000``."""
+    count = max(len(fields) // 2 * 2, 4)
+    if rest == DONT_CARE or rest.startswith('"'):
+        if len(fields) % 2:
+            raise ValueError("expected an even number of coordinates")
+        return count
+    if len(fields) == 7 and not any(re.match(r"0\d", field) for field in fields[4:]):
+        raise ValueError("expected 4 coordinates, or 8 or more; put a numeric text in quotes")
+    if count < 8:
+        return 4
+    points = np.array(fields[:count], float).reshape(-1, 2)
+    for index in range(4, len(points)):
+        reach = 1.5 * np.hypot(*np.ptp(points[:index], axis=0))
+        far = np.hypot(*(points[index] - points[index - 1])) > reach
+        if far or re.match(r"0\d", fields[2 * index + 1]):
+            return 2 * index
+    return count
 
 
 def format_label(label: Label) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from scenetext.core.errors import DataError
 from scenetext.core.image import find_pictures
@@ -16,6 +17,16 @@ def need(*choices: Path) -> Path:
         if path.exists():
             return path
     raise FileNotFoundError(choices[0])
+
+
+def read_mat(path: Path, **options: bool) -> dict[str, Any]:
+    """Return the variables of a MATLAB file."""
+    from scipy.io import loadmat, matlab
+
+    try:
+        return loadmat(path, **options)
+    except (ValueError, OSError, matlab.MatReadError) as error:
+        raise DataError(f"{path}: not a readable MATLAB file ({error})") from None
 
 
 def read_labels(path: Path, parse: Callable[[str], Label] = parse_label) -> tuple[Label, ...]:

@@ -1,24 +1,12 @@
 """IIIT 5K-word, whose labels are in MATLAB files."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from scenetext.core import geometry
-from scenetext.core.errors import DataError
-from scenetext.data.datasets.files import need, read_lexicons
+from scenetext.data.datasets.files import need, read_lexicons, read_mat
 from scenetext.data.datasets.samples import Crop, Label
-
-
-def read_mat(path: Path, **options: bool) -> dict[str, Any]:
-    """Return the variables of a MATLAB file."""
-    from scipy.io import loadmat, matlab
-
-    try:
-        return loadmat(path, **options)
-    except (ValueError, OSError, matlab.MatReadError) as error:
-        raise DataError(f"{path}: not a readable MATLAB file ({error})") from None
 
 
 def iiit5k_crops(root: Path, split: str) -> list[Crop]:

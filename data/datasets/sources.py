@@ -3,20 +3,26 @@
 import re
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from scenetext.core.errors import DataError
-from scenetext.data.datasets import icdar, iiit5k, tagsets, total_text
+from scenetext.core.errors import DataError, MissingData
+from scenetext.core.textfiles import read_words
+from scenetext.data.datasets import (
+    chars74k,
+    coco_text,
+    icdar,
+    iiit5k,
+    msra,
+    tagsets,
+    total_text,
+    vgg,
+)
 from scenetext.data.datasets.samples import Crop, Photo, Sample
 from scenetext.data.paths import datasets_folder
 
 S = TypeVar("S", bound=Sample)
-
-
-class MissingData(DataError):
-    """A data set, or the part of it that was asked for, is not on this machine."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,8 @@ class Source:
 
     ``protocol`` is how its detections are scored. One training sample in ``validation_every`` is
     kept for validation. ``exact_text`` is false where transcriptions drop case or punctuation.
+    ``lines`` says that labels are whole lines, and ``vocabularies`` names the files of the ``weak``
+    and ``generic`` lexicons.
     """
 
     name: str
@@ -35,6 +43,8 @@ class Source:
     protocol: str = "iou"
     validation_every: int = 12
     exact_text: bool = True
+    lines: bool = False
+    vocabularies: dict[str, str] = field(default_factory=dict)
 
     def photos(self, split: str = "test", data: Path | None = None) -> list[Photo]:
         """Return the scenes of the ``train``, ``validation`` or ``test`` split."""
@@ -43,6 +53,11 @@ class Source:
     def crops(self, split: str = "test", data: Path | None = None) -> list[Crop]:
         """Return the cropped words of the ``train``, ``validation`` or ``test`` split."""
         return self._read(self.read_crops, "cropped words", split, data)
+
+    def vocabulary(self, kind: str, data: Path | None = None) -> list[str]:
+        """Return the test split's ``weak`` or ``generic`` lexicon; empty if there is none."""
+        path = Path(data or datasets_folder()) / self.name / self.vocabularies.get(kind, "")
+        return read_words(path) if path.is_file() else []
 
     def _read(
         self, read: Callable[[Path, str], list[S]] | None, kind: str, split: str, data: Path | None
@@ -78,11 +93,27 @@ def hold_out(samples: Sequence[S], every: int) -> tuple[list[S], list[S]]:
 
 
 _RRC = "https://rrc.cvc.uab.es"
+_VGG = "https://www.robots.ox.ac.uk/~vgg/data"
 _TC11 = "http://www.iapr-tc11.org/mediawiki/index.php/Datasets_List"
 
 SOURCES = {
     entry.name: entry
     for entry in [
+        Source(
+            "icdar2003",
+            "ICDAR 2003",
+            _TC11,
+            tagsets.icdar2003_photos,
+            tagsets.icdar2003_crops,
+            protocol="icdar2003",
+        ),
+        Source(
+            "icdar2011",
+            "ICDAR 2011",
+            "http://www.cvc.uab.es/icdar2011competition/?com=downloads",
+            icdar.icdar2011_photos,
+            protocol="deteval",
+        ),
         Source(
             "icdar2013",
             "ICDAR 2013",
@@ -91,6 +122,7 @@ SOURCES = {
             icdar.icdar2013_crops,
             protocol="deteval",
             validation_every=6,
+            vocabularies={"weak": "ch2_test_vocabulary.txt", "generic": "GenericVocabulary.txt"},
         ),
         Source(
             "icdar2015",
@@ -98,7 +130,14 @@ SOURCES = {
             f"{_RRC}/?ch=4",
             icdar.icdar2015_photos,
             icdar.icdar2015_crops,
+            vocabularies={"weak": "ch4_test_vocabulary.txt", "generic": "GenericVocabulary.txt"},
         ),
+        Source("icdar2017_mlt", "ICDAR 2017 MLT", f"{_RRC}/?ch=8", icdar.mlt_photos),
+        Source("msra_td500", "MSRA-TD500", _TC11, msra.msra_photos, protocol="yao", lines=True),
+        Source(
+            "coco_text", "COCO-Text", "https://bgshih.github.io/cocotext", coco_text.coco_photos
+        ),
+        Source("rctw17", "RCTW-17", "https://rctw.vlrlab.net", icdar.rctw_photos, lines=True),
         Source(
             "svt",
             "Street View Text",
@@ -123,6 +162,16 @@ SOURCES = {
             total_text.total_text_photos,
             validation_every=16,
             exact_text=False,
+        ),
+        Source("synthtext", "SynthText", f"{_VGG}/scenetext", vgg.synthtext_photos),
+        Source(
+            "synth90k", "Synth90k", f"{_VGG}/text", read_crops=vgg.synth90k_crops, exact_text=False
+        ),
+        Source(
+            "chars74k",
+            "Chars74K",
+            "https://teodecampos.github.io/chars74k",
+            read_crops=chars74k.chars74k_crops,
         ),
     ]
 }

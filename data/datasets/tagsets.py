@@ -10,6 +10,13 @@ from scenetext.data.datasets.files import need, read_crops
 from scenetext.data.datasets.samples import Crop, Label, Photo
 
 
+def _parse(path: Path) -> ElementTree.Element:
+    try:
+        return ElementTree.parse(path).getroot()
+    except ElementTree.ParseError as error:
+        raise DataError(f"{path}: {error}") from None
+
+
 def _read_word(element: ElementTree.Element) -> Label:
     x, y, width, height = (float(element.attrib[key]) for key in ("x", "y", "width", "height"))
     text = (element.findtext("tag") or "").strip()
@@ -25,12 +32,8 @@ def _read_word(element: ElementTree.Element) -> Label:
 
 def read_tagset(path: Path) -> list[Photo]:
     """Read an XML file of photos, their words, and any lexicons and character cuts."""
-    try:
-        images = ElementTree.parse(path).getroot()
-    except ElementTree.ParseError as error:
-        raise DataError(f"{path}: {error}") from None
     photos = []
-    for image in images:
+    for image in _parse(path):
         name = (image.findtext("imageName") or "").strip()
         try:
             labels = tuple(map(_read_word, image.iter("taggedRectangle")))
@@ -49,6 +52,15 @@ def icdar2003_photos(root: Path, split: str) -> list[Photo]:
 
 def svt_photos(root: Path, split: str) -> list[Photo]:
     return read_tagset(need(root / "svt1" / f"{split}.xml"))
+
+
+def icdar2003_crops(root: Path, split: str) -> list[Crop]:
+    """Read a listed folder of crops if there is one, and otherwise the official ``word.xml``."""
+    if (root / f"{split}_words").exists():
+        return listed_crops(root, split)
+    path = need(root / f"WordTrial{split.capitalize()}" / "word.xml")
+    names = ((image.get("file", ""), image.get("tag", "")) for image in _parse(path))
+    return [Crop(name=name, path=path.parent / name, text=text) for name, text in names]
 
 
 def listed_crops(root: Path, split: str) -> list[Crop]:

@@ -1,11 +1,37 @@
 """Total-Text: curved words as polygons."""
 
+import re
 from pathlib import Path
 
+from scenetext.core import geometry
+from scenetext.core.image import find_pictures
+from scenetext.core.textfiles import read_lines
+from scenetext.data.datasets.annotations import parse_lines
 from scenetext.data.datasets.files import need, read_photos
-from scenetext.data.datasets.samples import Photo
+from scenetext.data.datasets.samples import Label, Photo
 
 HELD_OUT = 100
+
+
+_OFFICIAL = re.compile(r"x: \[\[(.*?)\]\], y: \[\[(.*?)\]\],.*transcriptions: \[u?(.*)\]\s*")
+
+
+def _parse_official(line: str) -> Label:
+    if not (match := _OFFICIAL.fullmatch(line)):
+        raise ValueError("expected x: [[...]], y: [[...]], ornt: [...], transcriptions: [...]")
+    points = list(zip(map(float, match[1].split()), map(float, match[2].split()), strict=True))
+    text = match[3][1:-1]
+    return Label(geometry.as_polygon(points), text, text in ("#", ""))
+
+
+def _read_official(path: Path) -> tuple[Label, ...]:
+    entries: list[tuple[int, str]] = []
+    for number, line in read_lines(path):
+        if line.startswith("x:") or not entries:
+            entries.append((number, line))
+        else:  # a long list of coordinates runs on
+            entries[-1] = entries[-1][0], f"{entries[-1][1]} {line}"
+    return tuple(parse_lines(entries, path, _parse_official))
 
 
 def total_text_photos(root: Path, split: str) -> list[Photo]:
@@ -13,9 +39,17 @@ def total_text_photos(root: Path, split: str) -> list[Photo]:
 
     Those 100 are never part of the training split.
     """
-    part = "test" if split == "test" and (root / "test_images").exists() else "train"
-    truth = need(root / f"{part}_gts")
-    photos = read_photos(root / f"{part}_images", lambda p: truth / f"{p.name}.txt")
+    has_test = (root / "test_images").exists() or (root / "Images" / "Test").exists()
+    part = "test" if split == "test" and has_test else "train"
+    if (root / "Images").exists():
+        truth = need(root / "txt_format" / part.capitalize())
+        photos = [
+            Photo(name=p.stem, path=p, labels=_read_official(truth / f"poly_gt_{p.stem}.txt"))
+            for p in find_pictures(need(root / "Images" / part.capitalize()))
+        ]
+    else:
+        truth = need(root / f"{part}_gts")
+        photos = read_photos(root / f"{part}_images", lambda p: truth / f"{p.name}.txt")
     if part == "test":
         return photos
     held_out = {index * len(photos) // HELD_OUT for index in range(HELD_OUT)}

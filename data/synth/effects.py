@@ -38,7 +38,9 @@ def contrasting(rng: Random, other: Colour, least: float = 55) -> Colour:
 
 def flat(colour: Colour, width: int, height: int) -> Image:
     """Return a picture of one colour."""
-    return cv2.rectangle(np.empty((height, width, 3), np.uint8), (0, 0), (width, height), colour, -1)
+    return cv2.rectangle(
+        np.empty((height, width, 3), np.uint8), (0, 0), (width, height), colour, -1
+    )
 
 
 def blend(image: Image, cover: Image | Colour, mask: Array, opacity: float = 1.0) -> Image:

@@ -47,7 +47,9 @@ class _Maker:
         _write_picture(path := self.folder / f"scene_{index:06}.jpg", scene.image)
         _write_picture(path.with_suffix(".mask.png"), scene.mask)
         _write_labels(path.with_suffix(".txt"), scene.words)
-        _write_labels(path.with_suffix(".chars.txt"), [c for w in scene.words for c in w.characters])
+        _write_labels(
+            path.with_suffix(".chars.txt"), [c for w in scene.words for c in w.characters]
+        )
         return ""
 
 
@@ -84,7 +86,9 @@ def write_folder(
             pool = ProcessPoolExecutor(processes, spawn, _start_worker, (maker,))
             stack.callback(pool.shutdown, cancel_futures=True)
             lines = pool.map(_make_in_worker, range(count), chunksize=chunk)
-        listing = None if scenes else stack.enter_context((folder / "gt.txt").open("w", encoding="utf-8"))
+        listing = (
+            None if scenes else stack.enter_context((folder / "gt.txt").open("w", encoding="utf-8"))
+        )
         for done, line in enumerate(lines, 1):
             if listing:
                 listing.write(line)
@@ -92,7 +96,7 @@ def write_folder(
 
 
 def synthetic_part(folder: Path, words: bool, count: int | None = None) -> Part:
-    """Write a small fixed set that no training run draws, for use where real pictures are absent."""
+    """Write a small fixed set that no training run draws, to stand in for real pictures."""
     materials = Materials(installed=False)
     list(write_folder(materials, folder, count or (300 if words else 30), -1, scenes=not words))
     return Part("synthetic", [], own_samples(folder))

@@ -31,6 +31,10 @@ class Glyph(NamedTuple):
     top: int
     advance: float
 
+    def enlarged(self, scale: float) -> "Glyph":
+        ink = cv2.resize(self.ink, None, fx=scale, fy=scale)
+        return Glyph(ink, round(self.left * scale), round(self.top * scale), self.advance * scale)
+
 
 class Font:
     """One font file."""

@@ -45,8 +45,12 @@ class Materials:
             font_files += find_fonts(paths.assets_folder() / "fonts")
             lists += sorted((paths.assets_folder() / "words").glob("*.txt"))
         self.fonts = FontSet(font_files)
-        self.strings = Strings([read_words(w) if isinstance(w, Path) else w for w in lists], alphabet)
-        self._photos = _gather([paths.BUNDLED / "backgrounds", *backgrounds], find_pictures, "photos")
+        self.strings = Strings(
+            [read_words(w) if isinstance(w, Path) else w for w in lists], alphabet
+        )
+        self._photos = _gather(
+            [paths.BUNDLED / "backgrounds", *backgrounds], find_pictures, "photos"
+        )
 
     def text(self, rng: Random, font: Font) -> str:
         """Return a string that ``font`` can draw, in the case that it will show."""

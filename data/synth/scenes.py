@@ -64,7 +64,9 @@ def make_scene(materials: Materials, rng: Random, width: int = 640, height: int 
         mask[window], taken[window] = ink, 1
         view.place(1, -np.array([x, y]))
         for line, boxes in zip(lines, rows, strict=True):
-            words += [_label(m[0], boxes[m.start() : m.end()], view) for m in re.finditer(r"\S+", line)]
+            words += [
+                _label(m[0], boxes[m.start() : m.end()], view) for m in re.finditer(r"\S+", line)
+            ]
     if not page or rng.random() < 0.4:
         image = effects.degrade(effects.relight(image, rng), 14, rng, coarse=0)
     return Scene(image, words, mask)

@@ -15,7 +15,9 @@ class Strings:
 
     def __init__(self, word_lists: Sequence[Sequence[str]], alphabet: str = ALPHABET) -> None:
         known = set(alphabet)
-        usable = ([w for w in words if 0 < len(w) <= 24 and known >= set(w)] for words in word_lists)
+        usable = (
+            [w for w in words if 0 < len(w) <= 24 and known >= set(w)] for words in word_lists
+        )
         self._lists = [words for words in usable if words]
         self._known = known
         self._symbols = alphabet.replace(" ", "")
@@ -50,9 +52,9 @@ class Strings:
 
     def punctuated(self, rng: Random) -> str:
         pattern = rng.choice(
-            ["{}.", "{}.", "{},", "{},", "{}:", "{}!", "{}?", "{}'s", "{}'s", "({})", '"{}"', "{};",
-             "{}-{}", "{}-{}", "{}/{}", "{}&{}", "'{}'", "[{}]", "{}...", "#{}", "@{}", "({}", "{})",
-             "{}*", "{}_{}", "-{}", "&"]
+            ["{}.", "{}.", "{},", "{},", "{}:", "{}!", "{}?", "{}'s", "{}'s", "({})", '"{}"',
+             "{};", "{}-{}", "{}-{}", "{}/{}", "{}&{}", "'{}'", "[{}]", "{}...", "#{}", "@{}",
+             "({}", "{})", "{}*", "{}_{}", "-{}", "&"]
         )  # fmt: skip
         return _in_any_case(pattern.format(self._entry(rng), self._entry(rng)[:6]), rng)
 
@@ -77,12 +79,16 @@ class Strings:
         return _fill(pattern, rng)
 
     def price(self, rng: Random) -> str:
-        amount = _fill(rng.choice(["#", "##", "###", "#.##", "#.##", "##.##", "#,##", "#,###"]), rng)
+        amount = _fill(
+            rng.choice(["#", "##", "###", "#.##", "#.##", "##.##", "#,##", "#,###"]), rng
+        )
         sign = rng.choice("$$£€€¥")
         return amount + sign if rng.random() < 0.15 else sign + amount
 
     def code(self, rng: Random) -> str:
-        pattern = "".join(rng.choice(["@", "@@", "#", "##", "###"]) for _ in range(rng.randint(2, 3)))
+        pattern = "".join(
+            rng.choice(["@", "@@", "#", "##", "###"]) for _ in range(rng.randint(2, 3))
+        )
         if rng.random() < 0.35:
             pattern += rng.choice("--/.") + rng.choice(["##", "###", "@#", "####"])
         return _fill(pattern, rng)

@@ -1,5 +1,6 @@
 """Setting lines of text flat, and bending the result into a view of it."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from scenetext.core.arrays import Array, Polygon
 from scenetext.data.synth.fonts import SIZE, Font
 
 _PAD = 8
+_CURLY = {'"': "“”", "'": "‘’"}  # drawn for straight quotes, and labelled as those
 
 
 def typeset(lines: Sequence[str], font: Font, rng: Random) -> tuple[Array, list[Array]]:
@@ -25,12 +27,17 @@ def typeset(lines: Sequence[str], font: Font, rng: Random) -> tuple[Array, list[
     space = rng.uniform(-0.06, 0.2) + 1.5 * max(tracking, 0)
     unsteady = 0.05 * SIZE if rng.random() < 0.04 else 0
     leading = rng.uniform(0.85 if "".join(lines).isupper() else 1.0, 1.45) * SIZE
+    initial = rng.uniform(1.15, 1.5) if rng.random() < 0.07 else 1
+    curly = rng.random() < 0.6
     inks, rows = [], []
     for row, line in enumerate(lines):
         pen, boxes = 0.0, []
-        for character in line:
-            glyph = font.glyph(character)
+        for before, character in itertools.pairwise(" " + line):
+            shape = _CURLY[character][before != " "] if curly and character in _CURLY else character
+            glyph = font.glyph(shape) or font.glyph(character)
             assert glyph is not None
+            if initial > 1 and before == " " and character.isupper():
+                glyph = glyph.enlarged(initial)
             x = round(pen) + glyph.left
             y = round(row * leading + (unsteady and rng.gauss(0, unsteady))) + glyph.top
             boxes.append((x, y, x + glyph.ink.shape[1], y + glyph.ink.shape[0]))
@@ -45,8 +52,9 @@ def typeset(lines: Sequence[str], font: Font, rng: Random) -> tuple[Array, list[
     for ink, (x0, y0, x1, y1) in zip(inks, (placed - origin).tolist(), strict=True):
         target = sheet[y0:y1, x0:x1]
         np.maximum(target, ink, out=target)
-    if rng.random() < (0.8 if font.weight < 0.3 else 0.15):
-        sheet = cv2.dilate(sheet, np.ones((2, 2), np.uint8))
+    if rng.random() < (0.8 if font.weight < 0.3 else 0.25):
+        thicken = rng.choice([2, 3]) if font.weight < 0.65 else 2
+        sheet = cv2.dilate(sheet, np.ones((thicken, thicken), np.uint8))
     return sheet, [boxes - origin for boxes in rows]
 
 
@@ -91,7 +99,9 @@ class View:
         flat = points.reshape(-1, 2) - self.centre
         if self.curvature:
             angle, radius = flat[:, 0] * self.curvature, 1 / self.curvature - flat[:, 1]
-            flat = np.stack([radius * np.sin(angle), 1 / self.curvature - radius * np.cos(angle)], 1)
+            flat = np.stack(
+                [radius * np.sin(angle), 1 / self.curvature - radius * np.cos(angle)], 1
+            )
         return cv2.perspectiveTransform(flat[None], self.matrix).reshape(points.shape)
 
     def draw(self, sheet: Array, width: int, height: int) -> Array:

@@ -38,7 +38,8 @@ def make_word(materials: Materials, rng: Random) -> WordCrop:
         materials.text(rng, font).replace(" ", "")[:2] if rng.random() < 0.2 else "" for _ in "ab"
     )
     above, below = (
-        [(materials.text(rng, font) * 2)[: len(text) + 2]] if rng.random() < 0.2 else [] for _ in "ab"
+        [(materials.text(rng, font) * 2)[: len(text) + 2]] if rng.random() < 0.2 else []
+        for _ in "ab"
     )
     sheet, rows = typeset([*above, f"{before} {text} {after}", *below], font, rng)
     boxes = rows[len(above)][len(before) + 1 :][: len(text)]
@@ -47,8 +48,8 @@ def make_word(materials: Materials, rng: Random) -> WordCrop:
 
     view, height = _random_view(rng, region, len(text))
     seen = view.project(region)
-    loose = rng.random() < 0.3
-    margins = [tall * (rng.uniform(0, 0.45) if loose else rng.uniform(-0.03, 0.16)) for _ in range(4)]
+    spread = rng.choices([(-0.05, 0.03), (-0.02, 0.16), (0, 0.45)], [20, 55, 25])[0]
+    margins = [tall * rng.uniform(*spread) for _ in range(4)]
     low, high = seen.min(axis=0) - margins[:2], seen.max(axis=0) + margins[2:]
     wide, high_px = np.maximum(high - low, (4, 0.4 * SIZE)).tolist()
     scale = height / high_px
@@ -76,8 +77,8 @@ def _random_view(rng: Random, region: Array, letters: int) -> tuple[View, int]:
     if draw < 0.13 and letters > 2:
         arc = rng.choice([-1, 1, 1]) * rng.uniform(0.4, 2.4) * min(1, letters / 6) * room**0.5
         return View.random(rng, region, arc, rng.gauss(0, 0.16 * room), 0.04), 44
-    if draw < 0.36:
-        return View.random(rng, region, 0, rng.gauss(0, 0.15 * room), 0.17 * room), 40
+    if draw < 0.38:
+        return View.random(rng, region, 0, rng.gauss(0, 0.19 * room), 0.18 * room), 40
     return View.random(rng, region, 0, rng.gauss(0, 0.02 * room), 0.02 * room), 32
 
 

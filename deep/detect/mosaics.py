@@ -172,7 +172,9 @@ def _cut_tile(
         image = effects.degrade(image, 14, rng, coarse=0)
 
     words, ignored = [], []
-    shown = geometry.bounds((geometry.rectangle(0, 0, width, height) - shift) @ np.linalg.inv(linear).T)
+    shown = geometry.bounds(
+        (geometry.rectangle(0, 0, width, height) - shift) @ np.linalg.inv(linear).T
+    )
     near = (picture.boxes[:, :2] < shown[2:]) & (picture.boxes[:, 2:] > shown[:2])
     for index in np.flatnonzero(near.all(axis=1)):
         label, tall = picture.labels[index], picture.heights[index]

@@ -53,7 +53,7 @@ class PSENet:
         device: str = "cpu",
         threads: int | None = None,
     ) -> None:
-        self.threshold = threshold
+        self.threshold, self.device = threshold, device
         self.weights = load_weights("psenet", weights)
         self._run = runner(self.weights, self.network, device, threads)
 

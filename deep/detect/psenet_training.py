@@ -76,7 +76,9 @@ def _mosaic_targets(mosaic: Mosaic) -> Array:
     maps = np.empty((len(SCALES) + 1, SIDE // STRIDE, SIDE // STRIDE), np.float32)
     for tile in mosaic.tiles:
         rows, columns = (slice(s.start // STRIDE, s.stop // STRIDE) for s in tile.window)
-        maps[:, rows, columns] = targets(tile.words, tile.ignored, *mosaic.image[tile.window].shape[:2])
+        maps[:, rows, columns] = targets(
+            tile.words, tile.ignored, *mosaic.image[tile.window].shape[:2]
+        )
     return maps
 
 

@@ -38,11 +38,15 @@ def run_tiled(run: Runner, image: Image, stride: int) -> Array:
         for (left, right), (x0, x1) in _spans(image.shape[1]):
             tile = image[y0:y1, x0:x1]
             below, beside = -tile.shape[0] % 16, -tile.shape[1] % 16
-            tile = cv2.copyMakeBorder(tile, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=_edge(tile))
+            tile = cv2.copyMakeBorder(
+                tile, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=_edge(tile)
+            )
             found = run(tile[None].astype(np.float32))[0]
             if maps is None:
                 maps = np.empty((len(found), rows, columns), found.dtype)
-            part = maps[:, top // stride : -(-bottom // stride), left // stride : -(-right // stride)]
+            part = maps[
+                :, top // stride : -(-bottom // stride), left // stride : -(-right // stride)
+            ]
             found = found[:, (top - y0) // stride :, (left - x0) // stride :]
             part[:] = found[:, : part.shape[1], : part.shape[2]]
     assert maps is not None
@@ -68,7 +72,9 @@ def merge(candidates: list[Candidate], threshold: float) -> list[Region]:
     tree = shapely.STRtree(shapes)
     kept = np.zeros(len(ranked), bool)
     for index, shape in enumerate(shapes):
-        rivals = [j for j in tree.query(shape) if kept[j] and ranked[j].scale != ranked[index].scale]
+        rivals = [
+            j for j in tree.query(shape) if kept[j] and ranked[j].scale != ranked[index].scale
+        ]
         shared = shapely.area(shapely.intersection(shape, shapes[rivals]))
         kept[index] = shared.sum() < 0.4 * areas[index] and (shared < 0.6 * areas[rivals]).all()
     return [candidate.region for candidate, keep in zip(ranked, kept, strict=True) if keep]

@@ -91,7 +91,7 @@ class WordBatches:
         ]
         self._parts = [(part, words) for part, words in parts if words]
         self._shares = [part.share for part, _ in self._parts]
-        self._real = (0.5 if corpus.own else 0.22) if self._parts else 0
+        self._real = (0.5 if corpus.own else 0.28) if self._parts else 0
         vocabulary = sorted({word.text for _, words in self._parts for word in words})
         self._materials = Materials(corpus.fonts, [vocabulary], corpus.backgrounds, alphabet)
 

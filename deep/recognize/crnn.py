@@ -50,6 +50,8 @@ class CRNN:
     ) -> None:
         self.weights = load_weights("crnn", weights)
         self.alphabet: str = self.weights.config["alphabet"]
+        self.device = device
+        self.allow: str | None = None
         self._decoder = Decoder(self.alphabet)
         self._run = runner(self.weights, self.network, device, threads)
 
@@ -64,7 +66,7 @@ class CRNN:
         if not set(allow) & set(self.alphabet):
             raise SceneTextError(f"crnn reads none of the allowed characters {allow!r}")
         narrowed = copy.copy(self)
-        narrowed._decoder = Decoder(self.alphabet, allow)
+        narrowed.allow, narrowed._decoder = allow, Decoder(self.alphabet, allow)
         return narrowed
 
     def recognize(

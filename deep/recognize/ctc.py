@@ -130,10 +130,12 @@ class Decoder:
             return free
         trie = lexicon.trie
         rows = _affinity(self.alphabet, trie.symbols) @ columns.T + _FLOOR
-        index, likelihood = likeliest(rows[0], rows[1:], trie.symbol, trie.end, trie.word, trie.depth)
+        index, likelihood = likeliest(
+            rows[0], rows[1:], trie.symbol, trie.end, trie.word, trie.depth
+        )
         # The longer the lexicon, the likelier that something in it resembles an unlisted word.
         unlisted = 0.002 * len(lexicon) ** 0.25
-        text = lexicon.spell(trie.keys[index], free.text) or ""
+        text = lexicon.spell(trie.keys[index], free.text)
         return Reading(text, min(1.0, likelihood * (1 + unlisted) / (likelihood + unlisted)))
 
     def _read_freely(self, columns: Array) -> Reading:

@@ -1,0 +1,185 @@
+"""Comparing methods by name."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from scenetext import catalogue
+from scenetext.compare.comparison import compare
+from scenetext.compare.entrants import Entrant, environment
+from scenetext.compare.sets import LEXICONS, find_sets
+from scenetext.core.cluster import Cluster
+from scenetext.core.errors import SceneTextError, Unavailable
+from scenetext.core.progress import Monitor
+from scenetext.reader import DETECTOR, RECOGNIZER, Reader
+
+if TYPE_CHECKING:
+    from scenetext.compare.report import Report
+
+_building = threading.Lock()
+
+
+@dataclass(frozen=True)
+class _Named:
+    """Builds a method from its name, once in each process."""
+
+    spec: str
+    device: str
+    threads: int
+
+    def __call__(self) -> Any:
+        with _building:
+            return _build(self)
+
+
+@lru_cache(maxsize=4)
+def _build(named: _Named) -> Any:
+    known = {entry.name for entry in catalogue.methods()}
+    detector, plus, recognizer = named.spec.rpartition("+")
+    if plus and named.spec not in known and not Path(named.spec).exists():
+        return Reader(detector, recognizer, threads=named.threads, device=named.device)
+    return catalogue.build(named.spec, None, named.device, named.threads)
+
+
+@dataclass(frozen=True)
+class _Given:
+    method: object
+
+    def __call__(self) -> object:
+        return self.method
+
+
+def _describe(method: Any) -> Entrant:
+    """Say what a method object is. Only our own can be identified without a ``fingerprint``."""
+    if type(method) is Reader:
+        given = [method.detector, method.recognizer] if method.detector else [method.spotter]
+        parts = list(map(_describe, given))
+        families, known = {part.family for part in parts}, all(part.identity for part in parts)
+        identity = _settings(method) | {"parts": [part.identity for part in parts]}
+        return Entrant(
+            "+".join(part.name for part in parts),
+            min(families & {"own", "peer"} or families)
+            if families != {"classic", "deep"}
+            else "hybrid",
+            size=sum(part.size or 0 for part in parts) or None,
+            identity=identity if known else None,
+        )
+    catalogue.task_of(method)
+    entry = catalogue.entry_of(method)
+    if entry is None:
+        fingerprint = getattr(method, "fingerprint", None)
+        return Entrant(
+            str(getattr(method, "name", type(method).__name__)),
+            getattr(method, "family", "own"),
+            year=getattr(method, "year", None),
+            identity=None if fingerprint is None else {"fingerprint": str(fingerprint)},
+        )
+    identity, size = {"method": entry.name} | _settings(method), getattr(method, "size", None)
+    if weights := getattr(method, "weights", None):
+        identity["weights"], size = weights.digest(), sum(a.nbytes for a in weights.arrays.values())
+    return Entrant(entry.name, entry.family, None, None, entry.year, entry.name, size, identity)
+
+
+def _settings(method: object) -> dict[str, Any]:
+    plain = str | int | float
+    return {k: v for k, v in vars(method).items() if not k.startswith("_") and isinstance(v, plain)}
+
+
+def _entrant(spec: object, device: str, threads: int) -> Entrant:
+    if not isinstance(spec, str | os.PathLike):
+        return replace(_describe(spec), build=_Given(spec))
+    path, known = Path(spec), {entry.name for entry in catalogue.methods()}
+    if spec not in known and (path.is_dir() or path.suffix in (".zip", ".jsonl")):
+        return Entrant(path.resolve().stem, "own", files=path)
+    build = _Named(str(spec), device, threads)
+    entrant = _describe(build())
+    name = f"{entrant.name} ({path.resolve().parent.name})" if path.is_file() else entrant.name
+    return replace(entrant, name=name, build=build)
+
+
+def benchmark(
+    methods: Sequence[object] | None = None,
+    datasets: Sequence[str | os.PathLike[str]] | None = None,
+    *,
+    limit: int | None = None,
+    lexicons: Sequence[str] = (),
+    robustness: bool = True,
+    data: str | os.PathLike[str] | None = None,
+    cache: str | os.PathLike[str] | None = None,
+    device: str = "cpu",
+    threads: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    monitor: Monitor | None = None,
+) -> "Report":
+    """Run methods on the same pictures, scorers and machine, and return the report.
+
+    Parameters
+    ----------
+    methods
+        Names, ``detector+recognizer`` pairs, weights files, folders of results, or objects. By
+        default: every method that is installed, and the default reader.
+    datasets
+        Names, ``"synthetic"``, or folders of your own. By default: every set under ``data``, or
+        the synthetic one if there is none.
+    limit
+        The most pictures to take from each set.
+    lexicons
+        Any of ``strong``, ``weak`` and ``generic``, to score spotters with those as well.
+    robustness
+        Whether to measure each method on blurred, noisy, faded, turned and shrunken pictures.
+    cache
+        A folder for raw results. A later run reuses those that still apply.
+    workers, scheduler
+        Run on a local Dask cluster of this size, or on the one at this address.
+    """
+    from scenetext.compare.report import Report  # Matplotlib is slow to import
+
+    if isinstance(methods, str) or isinstance(datasets, str):
+        raise SceneTextError("methods and datasets are lists, not single strings")
+    if unknown := set(lexicons) - set(LEXICONS):
+        raise SceneTextError(
+            f"no lexicon is called {unknown.pop()!r}; choose from {', '.join(LEXICONS)}"
+        )
+    if limit is not None and limit < 1:
+        raise SceneTextError(f"the limit must be 1 or more, not {limit}")
+    monitor, cluster = monitor or Monitor(), Cluster(workers, scheduler, threads)
+    _build.cache_clear()  # a weights file may have changed since the last run
+    everything = [*(entry.name for entry in catalogue.methods()), f"{DETECTOR}+{RECOGNIZER}"]
+    entrants: dict[str, Entrant] = {}
+    left_out = []
+    for spec in everything if methods is None else methods:
+        try:
+            entrant = _entrant(spec, device, cluster.threads)
+        except Unavailable as error:
+            if methods is not None:
+                raise
+            left_out.append(f"{spec}: {error}")
+            continue
+        names = (entrant.name + f" #{n}" * (n > 1) for n in range(1, len(entrants) + 2))
+        name = next(name for name in names if name not in entrants)
+        entrants[name] = replace(entrant, name=name)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        sets, absent = find_sets(datasets, Path(data) if data else None, limit, Path(scratch))
+        for reason in [*left_out, *absent.values()]:
+            monitor.note(f"Left out. {reason}")
+        with cluster:
+            measurements = compare(
+                list(entrants.values()),
+                sets,
+                lexicons,
+                robustness,
+                cluster,
+                Path(cache) if cache else None,
+                monitor,
+            )
+        setting = environment(cluster.threads) | {"device": device}
+        return Report(
+            measurements, setting, [*(text.partition(":")[0] for text in left_out), *absent]
+        )

@@ -1,0 +1,106 @@
+"""Loading truths and results: folders and zips of text files, saved JSON Lines, or objects."""
+
+import os
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeAlias
+
+from scenetext.core import geometry
+from scenetext.core.errors import DataError
+from scenetext.core.exports import load_results
+from scenetext.core.image import SUFFIXES
+from scenetext.core.results import Result
+from scenetext.core.textfiles import split_lines
+from scenetext.data.datasets import Label
+from scenetext.data.datasets.annotations import DONT_CARE, parse_label, parse_lines
+from scenetext.data.datasets.files import read_named
+from scenetext.data.datasets.msra import parse_msra
+
+Submission: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
+
+MAX_UNPACKED = 2**30  # bytes in a zip
+
+
+def picture_key(name: str) -> str:
+    """Return what ``gt_img_1.txt``, ``res_img_1.txt`` and ``img_1.jpg`` have in common."""
+    path = PurePosixPath(name)
+    while path.suffix.lower() in SUFFIXES | {".txt", ".gt"}:
+        path = path.with_suffix("")
+    return str(path.with_name(re.sub(r"^(gt|res)_", "", path.name)))
+
+
+def _files(path: Path) -> Iterator[tuple[str, bytes]]:
+    """Yield the annotation files of a folder or zip, by their names within it."""
+
+    def wanted(name: str) -> bool:
+        hidden = any(part.startswith((".", "__MACOSX")) for part in name.split("/"))
+        return name.lower().endswith((".txt", ".gt")) and not hidden and ".chars." not in name
+
+    if path.is_dir():
+        names = sorted(file.relative_to(path).as_posix() for file in path.rglob("*"))
+        yield from ((name, (path / name).read_bytes()) for name in filter(wanted, names))
+        return
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+                raise DataError(f"{path}: unpacks to more than the limit of 1 GiB")
+            yield from ((name, archive.read(name)) for name in filter(wanted, archive.namelist()))
+    except zipfile.BadZipFile as error:
+        raise DataError(f"{path}: neither a folder nor a sound zip ({error})") from None
+
+
+def _as_label(item: Any) -> Label:
+    if isinstance(item, Label):
+        return item
+    text = getattr(item, "text", "")
+    return Label(geometry.as_polygon(getattr(item, "polygon", item)), text, text == DONT_CARE)
+
+
+def _by_picture(
+    entries: Iterable[tuple[str, list[Label]]], source: object
+) -> dict[str, list[Label]]:
+    """Key labels by picture, leaving out the folders that all the names share."""
+    entries = list(entries)
+    shared = os.path.commonprefix([name for name, _ in entries]).rfind("/") + 1
+    labels: dict[str, list[Label]] = {}
+    for name, found in entries:
+        if labels.setdefault(picture_key(name[shared:]), found) is not found:
+            raise DataError(f"{source}: {name} is the second entry for its picture")
+    return labels
+
+
+def load_regions(source: Submission, *, text: bool) -> dict[str, list[Label]]:
+    """Return each picture's regions. ``text`` says that every line has a transcription."""
+    if isinstance(source, Mapping):
+        items = ((n, v.words if isinstance(v, Result) else v) for n, v in source.items())
+        return _by_picture(((n, list(map(_as_label, v))) for n, v in items), "the mapping")
+    path = Path(source)
+    if not path.exists():
+        raise DataError(f"{path}: no such file or folder")
+    if path.suffix == ".jsonl":
+        saved = ((Path(r.image).as_posix(), r.result.words) for r in load_results(path) if r.result)
+        return _by_picture(((name, list(map(_as_label, words))) for name, words in saved), path)
+    entries = []
+    for name, content in _files(path):
+        parse = parse_msra if name.endswith(".gt") else partial(parse_label, text=text)
+        entries.append((name, parse_lines(split_lines(content, path / name), path / name, parse)))
+    if not entries:
+        raise DataError(f"{path}: no .txt files there")
+    return _by_picture(entries, path)
+
+
+def load_texts(source: Submission) -> dict[str, str]:
+    """Return each crop's text, from a listing, a folder's ``gt.txt``, or a mapping."""
+    if isinstance(source, Mapping):
+        return {name: getattr(text, "text", text) for name, text in source.items()}
+    return read_named(Path(source, "gt.txt") if Path(source).is_dir() else Path(source))
+
+
+def check_known(results: Iterable[str], truth: Iterable[str]) -> None:
+    """Refuse results for pictures that the truth lacks: they mean that the two do not belong."""
+    if unknown := sorted(set(results) - set(truth)):
+        more = f" and {len(unknown) - 1} more" if unknown[1:] else ""
+        raise DataError(f"there are results for {unknown[0]}{more}, which the truth does not have")

@@ -1,0 +1,100 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import scenetext
+from scenetext import Reader, Reading, Region
+from scenetext.core import geometry
+
+from pictures import crop, sign
+
+
+def test_the_sample():
+    result = scenetext.read(scenetext.SAMPLE)
+    assert result.text == "Fresh Coffee\nOPEN DAILY\nfrom 7:30\nCafé crème\n€4.20"
+    assert all(word.confidence > 0.5 and word.polygon.shape[1] == 2 for word in result.words)
+    assert result.draw(scenetext.SAMPLE).size == (result.width, result.height) == (900, 600)
+
+
+def test_importing_and_reading_load_no_more_than_they_need():
+    script = (
+        "import sys, scenetext; assert not {'torch', 'numba'} & set(sys.modules);"
+        "scenetext.read(scenetext.SAMPLE); assert 'torch' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("entry", scenetext.methods(), ids=lambda entry: entry.name)
+def test_every_method_does_its_task_and_survives_odd_pictures(entry, create):
+    method = create(entry.name)
+    noise = np.random.default_rng(0).integers(0, 256, (90, 120, 3), np.uint8)
+    odd = [noise[:1, :1], noise[:1], noise[:, :1], np.full_like(noise, 90), noise]
+    if entry.task == "recognize":
+        assert len(method.recognize(odd)) == len(odd)
+        assert method.recognize([crop("OPEN")], ["exit", "open"])[0].text == "open"
+        return
+    find = getattr(method, entry.task)
+    assert all(0 <= found.confidence <= 1 for image in odd for found in find(image))
+    assert find(np.asarray(sign("OPEN DAILY", ink="#203060", ground="#e0d0b0")))
+
+
+def test_a_lexicon_gives_its_spelling_and_drops_other_words(reader):
+    assert reader.read(sign("FIRE EXIT"), lexicon=["Exit", "open"]).text == "Exit"
+
+
+def test_allow_and_min_confidence():
+    assert Reader(allow="0123456789").read(sign("Room 1408")).text == "1408"
+    assert Reader(min_confidence=1).read(sign("Room 1408")).text == ""
+
+
+def test_read_many_is_lazy_and_in_order(reader):
+    pictures = iter([sign("ONE"), sign("TWO"), sign("THREE")])
+    results = reader.read_many(pictures)
+    assert [next(results).text, next(results).text] == ["ONE", "TWO"]
+    assert len(list(pictures)) == 1
+
+
+def test_one_reader_serves_several_threads(reader):
+    pictures = [sign(f"GATE {number}") for number in range(20, 36)]
+    with ThreadPoolExecutor(4) as pool:
+        together = [result.to_dict() for result in pool.map(reader.read, pictures)]
+    assert together == [reader.read(picture).to_dict() for picture in pictures]
+
+
+class Everything:
+    def detect(self, image):
+        return [Region(geometry.rectangle(0, 0, *image.shape[1::-1]))]
+
+    def recognize(self, crops, lexicon=None):
+        return [Reading("two words") for _ in crops]
+
+    def spot(self, image, lexicon=None):
+        return [scenetext.Word("spotted", 1, geometry.rectangle(0, 0, 9, 9))]
+
+
+def test_a_user_s_objects_stand_wherever_a_name_does():
+    assert Reader(detector=Everything()).read(crop("Hello")).text == "Hello"
+    assert Reader(spotter=Everything()).read(crop("Hello")).text == "spotted"
+    two, words = Reader(Everything(), Everything()).read(np.zeros((10, 90))).words
+    assert (two.text, words.text) == ("two", "words")
+    assert two.polygon[:, 0].max() < words.polygon[:, 0].min()
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: Reader(detector="psnet"), "did you mean 'psenet'"),
+        (lambda: Reader(detector="crnn"), "no detector is called 'crnn'"),
+        (lambda: Reader(recognizer=object()), "needs a recognize method"),
+        (lambda: Reader("swt", spotter=Everything()), "not both"),
+        (lambda: Reader(min_confidence=80), "0 to 1"),
+        (lambda: Reader(threads=0), "1 or more"),
+        (lambda: scenetext.create("swt", colour=1), "no parameter 'colour'"),
+    ],
+)
+def test_mistakes_are_named(make, cause):
+    with pytest.raises(scenetext.SceneTextError, match=cause):
+        make()

@@ -1,0 +1,147 @@
+import csv
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import scenetext
+from scenetext.compare import degradations
+from scenetext.compare.report.figures import pareto_front
+from scenetext.compare.report.formats import Number, Table
+from scenetext.core import geometry
+
+
+@pytest.fixture
+def blocks(tmp_path):
+    """Ten photos, each with a black block for a word."""
+    (folder := tmp_path / "blocks").mkdir()
+    for index in range(10):
+        image = np.full((100, 200 + index, 3), 255, np.uint8)
+        image[30:60, 40:140] = 0
+        Image.fromarray(image).save(folder / f"{index}.png")
+        (folder / f"{index}.txt").write_text("40,30,140,60,<script>alert(1)</script>")
+    return folder
+
+
+class Dark:
+    def __init__(self, name="dark", fails=(), fingerprint=None):
+        self.name, self.fails, self.fingerprint, self.seen = name, fails, fingerprint, set()
+
+    def detect(self, image):
+        self.seen.add(image.shape[1])
+        if image.shape[1] in self.fails:
+            raise RuntimeError("broken")
+        points = np.argwhere(image[..., 0] < 128)[:, ::-1] + 0.5
+        return [scenetext.Region(geometry.smallest_rectangle(points))]
+
+
+def run(methods, folder, **options):
+    return scenetext.benchmark(methods, [folder], robustness=False, **options)
+
+
+def test_a_crash_scores_nothing_and_is_reported(blocks):
+    report = run([Dark(), Dark("frail", fails=range(200, 205))], blocks)
+    sound, frail = (report.get(name, "folder blocks") for name in ("dark", "frail"))
+    assert (sound.value, sound.interval) == (1, (1, 1))
+    assert (frail.score.recall, frail.failures) == (0.5, 5)
+    assert frail.interval[0] < 2 / 3 < frail.interval[1]
+    assert "frail crashed on 5 pictures" in report.warnings()[0]
+    assert sound.lead_over(frail)[1] > 0
+    assert sound in pareto_front([sound, frail])
+
+
+def test_pairing_cancels_what_two_methods_share(blocks):
+    first, second = run([Dark(fails=range(204)), Dark(fails=range(204))], blocks).measurements
+    assert second.method == "dark #2"
+    assert first.interval[1] - first.interval[0] > 0.2
+    assert first.lead_over(second) == (0, 0, 0)
+
+
+def test_only_results_that_still_apply_are_reused(blocks, tmp_path):
+    def pictures_run(fingerprint, limit=None):
+        run([method := Dark(fingerprint=fingerprint)], blocks, cache=tmp_path / "raw", limit=limit)
+        return len(method.seen)
+
+    assert [pictures_run(1, 4), pictures_run(1), pictures_run(1), pictures_run(2)] == [4, 6, 0, 10]
+    Image.open(blocks / "3.png").rotate(1).save(blocks / "3.png")
+    assert [pictures_run(2), pictures_run(None), pictures_run(None)] == [1, 10, 10]
+
+
+def test_our_methods_settings_are_part_of_their_identity(tmp_path):
+    def recall(threshold):
+        method = scenetext.create("swt", threshold=threshold)
+        return run([method], "synthetic", limit=2, cache=tmp_path).measurements[0].score.recall
+
+    assert recall(0.2) > recall(1.0) == 0
+
+
+def test_a_folder_of_results_joins_as_a_method(blocks, tmp_path):
+    (mine := tmp_path / "mine").mkdir()
+    for index in range(3):
+        (mine / f"res_{index}.txt").write_text("40,30,140,60")
+    (measurement,) = run([mine], blocks).measurements
+    assert (measurement.method, measurement.score.recall, measurement.seconds) == (
+        "mine",
+        0.3,
+        None,
+    )
+
+
+@pytest.mark.parametrize("kind", degradations.KINDS)
+def test_degraded_pictures_keep_their_truth(blocks, kind):
+    image = np.asarray(Image.open(blocks / "0.png"))
+    plain, *_, worst = degradations.series(kind)
+    spoilt, matrix = worst.apply(image, crop=False)
+    assert not np.array_equal(spoilt, plain.apply(image, crop=False)[0])
+    inside, outside = ((np.array([[45, 35, 1], [30, 25, 1]]) @ matrix.T).astype(int)).tolist()
+    shade = lambda x, y: spoilt[y - 1 : y + 2, x - 1 : x + 2].mean()  # noqa: E731
+    assert shade(*inside) < 128 < shade(*outside)
+
+
+def test_the_page_stands_alone_and_keeps_text_as_text(blocks, tmp_path):
+    report = scenetext.benchmark([Dark("<i>$x^$"), Dark("=cmd", fails=[200])], [blocks], limit=2)
+    page = report.save(tmp_path / "report").read_text("utf-8")
+    assert "&lt;script&gt;alert(1)" in page
+    assert not re.search(r"<script|<i>|(src|href)=\"(?!data:|#)", page)
+    assert {m.value for m in report.degraded if m.trial.degradation.kind == "rotation"} == {1}
+    rows = list(csv.DictReader((tmp_path / "report/tables/detection.csv").read_text().splitlines()))
+    assert [row["Method"] for row in rows] == ["<i>$x^$", "'=cmd"]
+
+    run([Dark()], blocks).save(tmp_path / "report")
+    assert not (tmp_path / "report/figures/robustness.png").exists()
+
+
+def test_tables_escape_for_each_format():
+    table = Table("t", "T", ["a_b", "n"], [["50% | $x", Number("-1.5")]])
+    assert table.csv().splitlines()[1] == "50% | $x,-1.5"
+    assert table.markdown().splitlines()[2] == r"| 50% \| \$x | -1.5 |"
+    assert r"50\% \textbar{} \$x & -1.5 \\" in table.latex()
+
+
+def test_with_no_data_sets_the_command_runs_a_labelled_synthetic_benchmark(cli):
+    methods = "swt,psenet,crnn,psenet+crnn"
+    finished = cli(
+        "compare", "--methods", methods, "--data", "none", "--limit", 3, "--out", "report"
+    )
+    assert finished.status == 0
+    assert "Left out. ICDAR 2015" in finished.err
+    page = Path("report/index.html").read_text("utf-8")
+    assert "not real photos" in page
+    assert "Published, not measured" in page
+    for name in "figure2", "time", "robustness", "heights":
+        assert all(Path(f"report/figures/{name}.{kind}").stat().st_size for kind in ("png", "svg"))
+    rows = json.loads(Path("report/results.json").read_text())["measurements"]
+    assert {row["protocol"] for row in rows} == {
+        "iou",
+        "word-accuracy",
+        "end-to-end",
+        "word-spotting",
+    }
+
+
+def test_a_report_does_not_replace_somebody_s_page(cli):
+    Path("index.html").write_text("mine")
+    assert "choose another folder" in cli("compare", "--out", ".").err

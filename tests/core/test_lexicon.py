@@ -1,0 +1,52 @@
+import itertools
+
+import pytest
+
+from scenetext import DataError, Lexicon
+from scenetext.core.lexicon import as_lexicon
+
+
+def test_the_trie_holds_each_word_once():
+    trie = Lexicon(["tea", "Ten", "to", "TEA", "t", "inn"]).trie
+
+    def spell(node, prefix):
+        words = [prefix] if trie.word[node] >= 0 else []
+        child = node + 1
+        while child < trie.end[node]:
+            words += spell(child, prefix + trie.symbols[trie.symbol[child]])
+            child = trie.end[child]
+        return words
+
+    assert spell(0, "") == trie.keys == ["inn", "t", "tea", "ten", "to"]
+
+
+def test_the_user_s_spelling_is_returned():
+    lexicon = Lexicon(["McDonald's", "exit", "EXIT"])
+    assert lexicon.spell("MCDONALD'S") == "McDonald's"
+    assert lexicon.spell("exit", seen="EXIT") == "EXIT"
+    assert lexicon.nearest("exlt") == ("exit", 0.75)
+
+
+def test_a_file_as_windows_saves_it(tmp_path):
+    (path := tmp_path / "words.txt").write_bytes("\ufeffEXIT \r\n\r\nCrème\r\n".encode())
+    assert as_lexicon(path) == ("EXIT", "Crème")
+
+
+def test_another_encoding_is_named(tmp_path):
+    (path := tmp_path / "words.txt").write_bytes("EXIT\nCrème\n".encode("cp1252"))
+    with pytest.raises(DataError, match=r"words\.txt, line 2: not UTF-8"):
+        as_lexicon(path)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("EXIT", "one string"),
+        ([" "], "no words"),
+        (itertools.repeat("a"), "limit"),
+        (["a" * 201], "limit"),
+    ],
+)
+def test_what_is_no_lexicon_is_refused(words, cause):
+    with pytest.raises(DataError, match=cause):
+        as_lexicon(words)

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+import torch
+
+import scenetext
+from scenetext.core.textfiles import read_words
+from scenetext.data.paths import ENGLISH
+from scenetext.deep.export import unpack
+
+from pictures import crop
+
+WORDS = [
+    "Hello",
+    "bookkeeper",
+    "2026",
+    "£9.99",
+    "¥500",
+    "Straße",
+    "mañana",
+    "A&B",
+    "(50%)",
+    "x@y.com",
+]
+
+
+@pytest.fixture(scope="module")
+def crnn():
+    return scenetext.create("crnn")
+
+
+def test_case_digits_punctuation_and_accents(crnn):
+    assert [reading.text for reading in crnn.recognize(map(crop, WORDS))] == WORDS
+
+
+def test_any_width(crnn):
+    text = "ABCDEFGHJKLMNPRSTUVWXYZ23456789" * 4
+    assert crnn.recognize([crop(text)])[0].text == text
+
+
+def test_a_crop_reads_the_same_alone_as_in_a_batch(crnn):
+    crops = [*map(crop, WORDS), np.zeros((0, 5, 3), np.uint8), crop("Hallo")]
+    for image, together in zip(crops, crnn.recognize(crops), strict=True):
+        (alone,) = crnn.recognize([image])
+        assert (alone.text, alone.confidence) == (
+            together.text,
+            pytest.approx(together.confidence, abs=1e-4),
+        )
+    assert crnn.recognize(crops)[-2] == scenetext.Reading("", 0.0)
+
+
+def test_a_lexicon_of_90000_words_gives_the_user_s_spelling(crnn):
+    lexicon = [*read_words(ENGLISH), *map(str, range(20_000)), "SceneText"]
+    readings = crnn.recognize(map(crop, ["SCENETEXT", "ZEBRAS", "19283"]), lexicon)
+    assert len(lexicon) > 90_000
+    assert [reading.text for reading in readings] == ["SceneText", "zebras", "19283"]
+
+
+def test_the_lstm_carries_context_both_ways_beyond_the_convolutions(crnn):
+    network = unpack(crnn.weights, crnn.network()).eval()
+    crops = torch.randn(1, 32, 256, 3, generator=torch.manual_seed(0), requires_grad=True)
+    network(crops)[0, 32, 5].backward()
+    assert crops.grad[:, :, :40].any()
+    assert crops.grad[:, :, -40:].any()
