@@ -54,7 +54,7 @@ def cast_rays(
     """Run the first pass. Returns the widths, and each ray as ``(x, y, dx, dy, steps)``."""
     height, width = mask.shape
     widths = np.zeros((height, width), np.float32)
-    rays = np.empty((np.count_nonzero(mask), 5), np.int32)
+    rays = np.empty((np.count_nonzero(mask), 5), np.int64)
     count = 0
     for y0 in range(height):
         for x0 in range(width):
@@ -95,7 +95,7 @@ def cap_at_medians(widths: Array, rays: Array) -> None:
     ordered = np.empty(rays[:, 4].max(), np.float32)
     for ray in range(len(rays)):
         x0, y0, dx, dy, steps = rays[ray]
-        x, y = np.int64(x0), np.int64(y0)
+        x, y = x0, y0
         for count in range(steps):
             x, y = _step(x, y, x0, y0, dx, dy)
             place = count
@@ -105,7 +105,7 @@ def cap_at_medians(widths: Array, rays: Array) -> None:
             ordered[place] = widths[y, x]
         median = ordered[steps // 2]
         if median < ordered[steps - 1]:
-            x, y = np.int64(x0), np.int64(y0)
+            x, y = x0, y0
             for _ in range(steps):
                 x, y = _step(x, y, x0, y0, dx, dy)
                 widths[y, x] = min(widths[y, x], median)

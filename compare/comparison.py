@@ -50,7 +50,8 @@ def compare(
     monitor: Monitor,
 ) -> list[Measurement]:
     """Return every measurement. Methods run one at a time, so that their times compare."""
-    measurements, trials = [], []
+    measurements: list[Measurement] = []
+    trials: list[Trial] = []
     for entrant in entrants:
         planned = len(trials) + len(measurements)
         if entrant.build:

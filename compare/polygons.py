@@ -21,7 +21,7 @@ def _overlaps(truths: list[Polygon], found: list[Polygon]) -> tuple[Array, Array
 
 def _assign(fits: Array, rows: Array, free: Array) -> list[tuple[int, int]]:
     """Give each of ``rows`` in turn the first free detection that fits it, and use that up."""
-    pairs = []
+    pairs: list[tuple[int, int]] = []
     for row, column in np.argwhere(fits & rows[:, None]).tolist():
         if free[column] and not (pairs and pairs[-1][0] == row):
             free[column] = False

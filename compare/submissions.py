@@ -95,7 +95,7 @@ def load_regions(source: Submission, *, text: bool) -> dict[str, list[Label]]:
 def load_texts(source: Submission) -> dict[str, str]:
     """Return each crop's text, from a listing, a folder's ``gt.txt``, or a mapping."""
     if isinstance(source, Mapping):
-        return {name: getattr(text, "text", text) for name, text in source.items()}
+        return {name: str(getattr(text, "text", text)) for name, text in source.items()}
     return read_named(Path(source, "gt.txt") if Path(source).is_dir() else Path(source))
 
 

@@ -36,7 +36,7 @@ def find_lines(polygons: list[Polygon]) -> list[list[int]]:
     """Chain each word to the one that carries on where it ends, following slants and curves."""
     if not polygons:
         return []
-    middles = [sum(geometry.sides(polygon)) / 2 for polygon in polygons]
+    middles = [np.add(*geometry.sides(polygon)) / 2 for polygon in polygons]
     starts, ends = (np.array([middle[i] for middle in middles]) for i in (0, -1))
     entries, exits = (np.array([m[i + 1] - m[i] for m in middles]) for i in (0, -2))
     heights = np.array([geometry.size(polygon)[1] for polygon in polygons]).clip(1e-6)

@@ -23,10 +23,8 @@ def fit_outline(mask: Array) -> Polygon:
     angle = geometry.direction(box)
     # A slanted row of pixel centres already reaches almost to the edge of the shape.
     margin = 0.5 if box is level else 0.25
-    box = geometry.rotated_rectangle(
-        box.mean(axis=0), *np.add(geometry.size(box), 2 * margin), angle
-    )
-    length, height = geometry.size(box)
+    length, height = (side + 2 * margin for side in geometry.size(box))
+    box = geometry.rotated_rectangle(box.mean(axis=0), length, height, angle)
     if len(centres) > 0.78 * length * height or len(centres) < 40:
         return box
     band = _fit_band(centres + 0.5, angle + (height > length) * math.pi / 2)

@@ -155,7 +155,7 @@ def fit(examples: list[_Example], seed: int) -> tuple[Trees, Trees, float]:
     unseen = [
         _fit(_others(features, f), _others(targets, f), 150, 0.07, seed) for f in range(_FOLDS)
     ]
-    outcomes = []
+    outcomes: list[tuple[float, int]] = []
     for index, (found, example) in enumerate(zip(proposals, examples, strict=True)):
         regions = selection.select(found, unseen[index % _FOLDS].predict(found.features), 0.05)
         boxes = np.reshape([geometry.bounds(region.polygon) for region in regions], (-1, 4))

@@ -4,6 +4,7 @@ import os
 import threading
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import cv2
 
@@ -13,7 +14,7 @@ from scenetext.core.cores import thread_count
 from scenetext.core.errors import Unavailable
 from scenetext.core.results import Reading, Word
 
-_MAX_ASPECT = 200
+_MIN_SIDE = 8  # it enlarges the shorter side to 736 pixels, which for a sliver takes minutes
 
 
 class RapidOCR(ReadingPeer):
@@ -30,7 +31,7 @@ class RapidOCR(ReadingPeer):
             f.stat().st_size for f in Path(rapidocr.__file__).parent.glob("models/*.onnx")
         )
         self._lock = threading.Lock()  # a call's options stay set on the engine
-        self._engine = rapidocr.RapidOCR(
+        self._engine: Any = rapidocr.RapidOCR(
             params={
                 "Global.log_level": "critical",
                 "EngineConfig.onnxruntime.intra_op_num_threads": thread_count(threads),
@@ -38,7 +39,7 @@ class RapidOCR(ReadingPeer):
         )
 
     def read_photo(self, image: Image) -> list[Word]:
-        if not image.size or max(image.shape[:2]) > _MAX_ASPECT * min(image.shape[:2]):
+        if min(image.shape[:2]) < _MIN_SIDE:
             return []
         with self._lock:
             output = self._engine(

@@ -43,7 +43,7 @@ def parse_label(line: str, *, count: int | None = None, text: bool = True) -> La
     there are, if the format fixes that. ``text=False`` says that a line may end with its numbers.
     """
     field = next((field for field in _FIELDS if field.match(line)), _FIELDS[0])
-    fields, ends = [], [0]
+    fields, ends = list[str](), [0]
     while len(fields) != count and (match := field.match(line, ends[-1])):
         fields.append(match[1])
         ends.append(match.end())

@@ -74,8 +74,10 @@ def make_scene(materials: Materials, rng: Random, width: int = 640, height: int 
 
 def _write(materials: Materials, font: Font, rng: Random, page: bool) -> list[str]:
     lines, words = (rng.randint(1, 6), 5) if page else (rng.choice([1, 1, 1, 2, 2, 3]), 3)
-    if rng.random() < 0.12:
-        return [materials.text(rng, font)[: rng.randint(1, 2)].strip()]
+    if rng.random() < 0.25:
+        short = rng.choice([str(rng.randrange(100)), materials.text(rng, font)])[: rng.choice([1, 1, 2])]
+        if short.isalnum() and font.has(short):
+            return [short]
     return [
         " ".join(materials.text(rng, font) for _ in range(rng.randint(1, words)))
         for _ in range(lines)

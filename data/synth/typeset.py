@@ -112,7 +112,7 @@ class View:
             back = np.array([[1, 0, x0], [0, 1, y0], [0, 0, 1]]) @ back
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
             return cv2.warpPerspective(sheet, back, (width, height), flags=flags)
-        grid = np.dstack(np.indices((height, width), np.float32)[::-1])
+        grid = cv2.merge(list(np.indices((height, width), np.float32)[::-1]))
         bent = cv2.perspectiveTransform(grid, back) * self.curvature
         across, down = bent[..., 0], 1 - bent[..., 1]
         x = np.arctan2(across, down) / self.curvature + x0

@@ -22,7 +22,7 @@ from scenetext.data.synth import Materials, effects, make_scene
 SIDE = 256
 _AIMED = 10, 56  # the height in pixels that a tile's own word is scaled to
 _LEARNED = 7, 72  # words outside this range are ignored...
-_BACKGROUND = 110  # ...up to this height, from which they count as background
+_SPECK, _HUGE = 4, 110  # ...and outside this one they count as background
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,11 +137,13 @@ def _aim(picture: _Picture, width: int, height: int, rng: Random) -> tuple[Array
     """Choose the point of a photo that a tile shows in its middle, and the scale."""
     draw = rng.random()
     if draw < 0.22 or not picture.words:
-        return picture.busy_point(rng), math.exp(rng.uniform(-1.2, 0.35) if draw < 0.09 else 0)
-    index = rng.choice(picture.words)
+        return picture.busy_point(rng), math.exp(rng.uniform(-1.8, 0.35) if draw < 0.11 else 0)
+    # Short words are the easiest to miss, so they come up more often.
+    choices = rng.choices(picture.words, k=rng.choice([1, 1, 1, 4]))
+    index = min(choices, key=lambda i: len(picture.labels[i].text))
     tall = picture.heights[index]
     if draw < 0.27 and tall > 60:  # parts of huge letters, which a finer level must not report
-        scale = rng.uniform(_BACKGROUND, max(1.6 * _BACKGROUND, tall)) / tall
+        scale = rng.uniform(_HUGE, max(1.6 * _HUGE, tall)) / tall
     else:
         highest = min(_AIMED[1], 1.7 * tall, 0.75 * height)
         lowest = min(max(_AIMED[0], min(0.6 * tall, 13)), highest)
@@ -181,6 +183,6 @@ def _cut_tile(
         polygon = label.polygon @ linear.T + shift
         if not label.ignore and _LEARNED[0] <= tall * scale <= _LEARNED[1]:
             words.append(polygon)
-        elif label.ignore or tall * scale < _BACKGROUND:
+        elif tall * scale > _SPECK and (label.ignore or tall * scale < _HUGE):
             ignored.append(polygon)
     return image, words, ignored

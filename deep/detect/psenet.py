@@ -48,7 +48,7 @@ class PSENet:
     def __init__(
         self,
         *,
-        threshold: float = 0.88,
+        threshold: float = 0.84,
         weights: WeightsPath = None,
         device: str = "cpu",
         threads: int | None = None,

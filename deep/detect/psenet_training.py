@@ -25,6 +25,7 @@ from scenetext.deep.recipe import Recipe
 
 #: Each kernel's scale, from the smallest to the whole word.
 SCALES = (0.45, 0.75, 1.0)
+_TYPICAL_AREA = 400  # of a word, in cells
 
 
 class Network(nn.Module):
@@ -55,20 +56,25 @@ def _cells(shape: shapely.Geometry, height: int, width: int) -> tuple[Array, Arr
 
 
 def targets(words: list[Polygon], ignored: list[Polygon], height: int, width: int) -> Array:
-    """Return a mask for each kernel, and last the mask of the cells that count, at half the size.
+    """Return a mask for each kernel, and last each cell's weight, at half the size.
 
-    The kernel of scale ``r`` is the word shrunk by ``area (1 - r²) / perimeter``.
+    The kernel of scale ``r`` is the word shrunk by ``area (1 - r²) / perimeter``. Small words
+    weigh more for each cell, and so do the gaps between words; don't-care regions weigh nothing.
     """
     maps = np.zeros((len(SCALES) + 1, height // STRIDE, width // STRIDE), np.float32)
     maps[-1] = 1
     for shape in geometry.shapes([polygon / STRIDE for polygon in ignored]):
         maps[-1][_cells(shape, *maps.shape[1:])] = 0
+    neighbours = np.zeros(maps.shape[1:], np.uint8)
     for shape in geometry.shapes([polygon / STRIDE for polygon in words]):
         for mask, scale in zip(maps, SCALES, strict=False):
             inset = shape.area * (1 - scale**2) / max(shape.length, 1e-6)
             cells = _cells(shape.buffer(-inset, join_style="mitre"), *mask.shape)
             mask[cells] = 1
-        maps[-1][cells] = 1
+        maps[-1][cells] = np.clip((_TYPICAL_AREA / max(shape.area, 1)) ** 0.4, 0.75, 2.5)
+        reach = 0.8 * shape.area / max(shape.length, 1e-6)
+        neighbours[_cells(shape.buffer(reach, join_style="mitre"), *neighbours.shape)] += 1
+    maps[-1][neighbours > 1] *= 2
     return maps
 
 
@@ -87,14 +93,14 @@ def loss(logits: Tensor, maps: Tensor) -> Tensor:
 
     Cross-entropy is added to both, so that the outputs can be read as confidences.
     """
-    counts, probabilities = maps[:, -1], logits.sigmoid()
-    whole = losses.hard_examples(logits[:, -1], maps[:, -2], counts)
-    inside = counts * ((maps[:, -2] > 0) | (logits[:, -1] > 0))
+    weights, probabilities = maps[:, -1], logits.sigmoid()
+    whole = losses.hard_examples(logits[:, -1], maps[:, -2], weights)
+    inside = weights * ((maps[:, -2] > 0) | (logits[:, -1] > 0))
     total = 0.5 * losses.dice(probabilities[:, -1], maps[:, -2], whole)
     for kernel in range(len(SCALES) - 1):
         term = losses.dice(probabilities[:, kernel], maps[:, kernel], inside)
         total = total + 0.5 * term / (len(SCALES) - 1)
-    entropy = functional.binary_cross_entropy_with_logits(logits, maps[:, :-1], counts[:, None])
+    entropy = functional.binary_cross_entropy_with_logits(logits, maps[:, :-1], weights[:, None])
     return total + 2 * entropy
 
 

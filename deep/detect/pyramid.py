@@ -15,7 +15,7 @@ from scenetext.core.results import Region
 from scenetext.deep.runtime import Runner
 
 _TILE, _OVERLAP = 1280, 96
-_BEST_HEIGHT = 28
+_BEST_HEIGHT = 34
 
 
 class Candidate(NamedTuple):
@@ -82,4 +82,4 @@ def merge(candidates: list[Candidate], threshold: float) -> list[Region]:
 
 def _priority(candidate: Candidate) -> float:
     height = min(geometry.size(candidate.region.polygon)) * candidate.scale
-    return 0.1 * abs(math.log2(max(height, 1) / _BEST_HEIGHT)) - candidate.region.confidence
+    return 0.04 * abs(math.log2(max(height, 1) / _BEST_HEIGHT)) - candidate.region.confidence

@@ -69,8 +69,8 @@ def ctc_loss(scores: Tensor, batch: WordBatch, alphabet: str) -> Tensor:
     return functional.ctc_loss(
         scores.transpose(0, 1),
         targets.to(scores.device),
-        (scores.shape[1],) * len(texts),
-        tuple(map(len, texts)),
+        torch.full((len(texts),), scores.shape[1]),
+        torch.tensor([len(text) for text in texts]),
         reduction="sum",
         zero_infinity=True,
     )

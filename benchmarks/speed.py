@@ -1,0 +1,87 @@
+"""Time our methods beside their peers, in one run and on the same cores.
+
+Needs `make peers` and the ICDAR 2013 and 2015 test photos. Run it on an idle machine.
+"""
+
+import argparse
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from random import Random
+
+import cv2
+
+import scenetext
+from scenetext.compare.degradations import Degradation
+from scenetext.core.cores import thread_count
+from scenetext.data.datasets import source
+from scenetext.data.synth import Materials, make_word
+
+
+def photos(name, count):
+    found = source(name).photos()
+    return [photo.load() for photo in found[:: max(len(found) // count, 1)][:count]]
+
+
+def race(title, images, ours, theirs, pause=0.0):
+    """Take turns on each picture, so that a change in the machine's load hits both alike."""
+    totals = [0.0, 0.0]
+    for index, image in enumerate([images[0], *images]):
+        for side, call in enumerate([ours, theirs]):
+            began = time.perf_counter()
+            call(image)
+            totals[side] += (time.perf_counter() - began) * (index > 0)
+            time.sleep(pause)  # lets idle threads stop spinning
+    mine, peer = (1000 * total / len(images) for total in totals)
+    print(f"{title}: {mine:.0f} ms against {peer:.0f} ms, {peer / mine:.1f} times as fast")
+    return mine
+
+
+def run_command(*arguments):
+    command = Path(sys.executable).with_name(arguments[0])
+    subprocess.run([command, *arguments[1:]], check=True, capture_output=True)
+
+
+def synthesize(seed):
+    cv2.setNumThreads(1)
+    materials, rng = Materials(installed=False), Random(seed)
+    began = time.perf_counter()
+    for _ in range(8000):
+        make_word(materials, rng)
+    return 8000 / (time.perf_counter() - began)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--photos", type=int, default=40)
+    count = parser.parse_args().photos
+
+    with ProcessPoolExecutor(cores := thread_count(None)) as pool:
+        rate = sum(pool.map(synthesize, range(cores)))
+    print(f"Synthesis: {rate:,.0f} word crops a second on {cores} cores")
+
+    reader = scenetext.Reader()  # first, since it turns ONNX Runtime's telemetry off
+    from rapidocr import RapidOCR
+
+    images = photos("icdar2015", count)
+    whole = race("Reader against RapidOCR", images, reader.read, RapidOCR(), pause=0.05)
+    began = time.perf_counter()
+    for image in images:
+        reader.detector.detect(image)
+    print(f"  detection is {1000 * (time.perf_counter() - began) / len(images) / whole:.0%} of ours")
+    race(
+        "The commands, from a cold start",
+        [scenetext.SAMPLE] * 3,
+        lambda path: run_command("scenetext", "read", path),
+        lambda path: run_command("rapidocr", "-img", path),
+    )
+
+    small = [Degradation().apply(image, crop=False)[0] for image in photos("icdar2013", count)]
+    ours, theirs = scenetext.create("swt"), scenetext.create("opencv-swt")
+    race("swt against opencv-swt at 640 pixels", small, ours.detect, theirs.detect)
+
+
+if __name__ == "__main__":
+    main()
