@@ -65,6 +65,14 @@ _ENTRIES = [
         "deep.recognize.crnn_training:CRNNRecipe",
     ),
     MethodInfo(
+        "crnn-english",
+        "recognize",
+        "deep",
+        2016,
+        "crnn's weights, decoded under a prior for English words",
+        "deep.recognize.crnn_english:EnglishCRNN",
+    ),
+    MethodInfo(
         "rapidocr",
         "spot",
         "peer",

@@ -13,7 +13,7 @@ from scenetext.core.lexicon import LexiconSource, as_lexicon
 from scenetext.core.pipeline import Pipeline
 from scenetext.core.results import Result, Word
 
-DETECTOR, RECOGNIZER = "psenet", "crnn"
+DETECTOR, RECOGNIZER = "psenet", "crnn-english"
 MIN_CONFIDENCE = 0.5
 
 Named: TypeAlias = str | os.PathLike[str] | None

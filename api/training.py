@@ -51,7 +51,8 @@ def train(
 
     entry = catalogue.lookup(name)
     if entry.recipe is None:
-        raise SceneTextError(f"{name} cannot be trained here")
+        trainable = ", ".join(other.name for other in catalogue.methods() if other.recipe)
+        raise SceneTextError(f"{name} has nothing of its own to train; choose from {trainable}")
     if not minutes > 0:
         raise SceneTextError(f"minutes must be above 0, not {minutes}")
     recipe = catalogue.resolve(entry.recipe)

@@ -70,7 +70,9 @@ def main():
     began = time.perf_counter()
     for image in images:
         reader.detector.detect(image)
-    print(f"  detection is {1000 * (time.perf_counter() - began) / len(images) / whole:.0%} of ours")
+    print(
+        f"  detection is {1000 * (time.perf_counter() - began) / len(images) / whole:.0%} of ours"
+    )
     race(
         "The commands, from a cold start",
         [scenetext.SAMPLE] * 3,

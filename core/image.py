@@ -76,7 +76,7 @@ def _decoding(source: ImageSource) -> Iterator[None]:
         ) from None
     except ImageError as error:
         raise ImageError(error.cause, name) from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError) as error:
+    except Exception as error:
         cause = getattr(error, "strerror", None) or f"damaged ({' '.join(str(error).split())})"
         raise ImageError(cause, name) from None
 

@@ -61,6 +61,9 @@ def _other_turns(word: Word) -> list[int]:
 
 def _merit(word: Word) -> float:
     """A long confident reading is stronger evidence than a short one."""
+    length, height = geometry.size(word.polygon)
+    if len(word.text) > 1 + 5 * length / max(height, 1):  # the recognizer has turned it by itself
+        return 0
     return word.confidence * math.sqrt(1 + min(len(plain(word.text)), 6))
 
 

@@ -1,6 +1,7 @@
 """The lines and quoting of text files: annotations, results and word lists."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 from scenetext.core.errors import DataError
@@ -31,7 +32,7 @@ def read_words(path: Path) -> list[str]:
 
 def unquote(text: str) -> str:
     """Undo double quotes around a transcription, and the escapes inside them."""
-    text = text.strip()
+    text = unicodedata.normalize("NFC", text.strip())
     if len(text) > 1 and text[0] == text[-1] == '"':
         return re.sub(r'\\(["\\])|"(")', r"\1\2", text[1:-1])
     return text

@@ -6,7 +6,9 @@ import pytest
 ROOT = Path(__file__).parent.parent
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/comparing.md", "docs/training.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/api.md", "docs/comparing.md", "docs/training.md"]
+)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)

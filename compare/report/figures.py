@@ -81,10 +81,14 @@ def figure_two(rivals: Sequence[Measurement]) -> Figure:
             label = f"paper: {paper.score:g} on {paper.dataset}"
             axes.text(x + 0.37, paper.score - 3, label, rotation=90, ha="center", va="top", size=8)
             quoted = True
-    names = [f"{m.method}\n{m.trial.entrant.year or ''}" for m in rivals]
+    names = [
+        m.method.replace("+", "+\n", m.trial.entrant.paper is None)
+        + f"\n{m.trial.entrant.year or ''}"
+        for m in rivals
+    ]
     axes.set_xticks(range(len(rivals)), names)
     first = rivals[0]
-    axes.set(ylim=(0, 105), xlim=(-0.6, len(rivals) - 0.4), ylabel=f"F ({first.protocol}), %")
+    axes.set(ylim=(0, 108), xlim=(-0.6, len(rivals) - 0.4), ylabel=f"F ({first.protocol}), %")
     axes.set_title(f"Text detection on {first.dataset}, measured on {len(first.samples)} pictures")
     handles: list[Patch | Line2D] = [
         Patch(color=c, label=n) for c, n in dict.fromkeys(map(_family, rivals))

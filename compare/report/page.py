@@ -28,6 +28,7 @@ nav a { margin-right: 1rem; display: inline-block }
 .table { overflow-x: auto }
 table { border-collapse: collapse; font-size: 14px }
 th, td { padding: .2rem .7rem; text-align: left; border-bottom: 1px solid #e3e3e3 }
+td:not(:last-child) { white-space: nowrap }
 .number { text-align: right; font-variant-numeric: tabular-nums }
 .exhibit { display: grid; grid-template-columns: repeat(3, 1fr); gap: .7rem }
 figure { margin: 0; overflow-wrap: anywhere; font-size: 14px }

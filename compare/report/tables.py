@@ -20,6 +20,11 @@ def _percent(value: float) -> Number:
     return Number(f"{100 * value:.1f}")
 
 
+def _lesser_scores(measurement: Measurement) -> list[float]:
+    scores = measurement.score.to_dict()
+    return [value for name, value in scores.items() if name not in ("f", "accuracy")]
+
+
 def ranked(measurements: Sequence[Measurement]) -> list[list[Measurement]]:
     """Group measurements that can be compared, best first."""
     contests: dict[tuple[str, str, str], list[Measurement]] = {}
@@ -34,7 +39,7 @@ def score_tables(measurements: Sequence[Measurement]) -> Iterator[Table]:
         chosen = [m for rivals in ranked(measurements) for m in rivals if m.task == task]
         if not chosen:
             continue
-        names = ["Accuracy", "1 - NED"] if task == "recognition" else ["Precision", "Recall", "F"]
+        names = ["1 - NED", "Accuracy"] if task == "recognition" else ["Precision", "Recall", "F"]
         header = ["Data set", "Pictures", "Protocol", "Lexicon", "Method", "Family", *names]
         rows: list[list[Cell]] = [
             [
@@ -44,7 +49,7 @@ def score_tables(measurements: Sequence[Measurement]) -> Iterator[Table]:
                 m.trial.lexicon or "none",
                 m.method,
                 m.trial.entrant.family,
-                *map(_percent, [*m.score.to_dict().values(), *m.interval]),
+                *map(_percent, [*_lesser_scores(m), m.value, *m.interval]),
                 Number("" if m.seconds is None else f"{m.seconds:.4f}"),
                 Number(m.failures),
             ]

@@ -16,8 +16,10 @@ T = TypeVar("T")
 DONT_CARE = "###"
 
 # A number and what follows it. The first of a line's separators holds for all of it.
+_NUMBER = r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"
 _FIELDS = [
-    re.compile(rf"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(?:{separator}|$)")
+    re.compile(rf"\s*{mark}{_NUMBER}{mark}\s*(?:{separator}|$)")
+    for mark in ("", '"')
     for separator in (",", ";", "\t", " ")
 ]
 _NAMED = re.compile(r'\s*"?(.+?\.[A-Za-z]{3,4})"?\s*[,;\t ]\s*(.*)')
@@ -29,6 +31,8 @@ def parse_lines(
     """Parse numbered lines, and name the file and line of any that is malformed."""
     parsed = []
     for number, line in lines:
+        if not line.strip(",; \t"):  # a spreadsheet's empty row
+            continue
         try:
             parsed.append(parse(line))
         except ValueError as error:

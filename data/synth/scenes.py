@@ -75,7 +75,9 @@ def make_scene(materials: Materials, rng: Random, width: int = 640, height: int 
 def _write(materials: Materials, font: Font, rng: Random, page: bool) -> list[str]:
     lines, words = (rng.randint(1, 6), 5) if page else (rng.choice([1, 1, 1, 2, 2, 3]), 3)
     if rng.random() < 0.25:
-        short = rng.choice([str(rng.randrange(100)), materials.text(rng, font)])[: rng.choice([1, 1, 2])]
+        short = rng.choice([str(rng.randrange(100)), materials.text(rng, font)])[
+            : rng.choice([1, 1, 2])
+        ]
         if short.isalnum() and font.has(short):
             return [short]
     return [

@@ -7,20 +7,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from scenetext.core.alphabet import plain
 from scenetext.core.arrays import Array, Image
 from scenetext.core.errors import SceneTextError
 from scenetext.core.image import ImageSource, load_image
-from scenetext.core.lexicon import LexiconSource, as_lexicon
+from scenetext.core.lexicon import Lexicon, LexiconSource, as_lexicon
 from scenetext.core.results import Reading
 from scenetext.data.store import WeightsPath, load_weights
 from scenetext.deep.recognize.ctc import Decoder
 from scenetext.deep.recognize.inputs import input_width, prepare
+from scenetext.deep.recognize.views import other_views
 from scenetext.deep.runtime import runner
 
 if TYPE_CHECKING:
     from torch import nn
 
 _BATCH_COLUMNS = 4096
+_SURE = 0.6  # a reading this confident gets no second look
+_SECOND_LOOK = 0.85  # the best of several views flatters itself
 
 
 class CRNN:
@@ -29,11 +33,14 @@ class CRNN:
 
     Departures from the paper: the convolutions are the first two stages of an ImageNet ResNet-18,
     in colour; there is one LSTM layer, not two, and the output also sees that layer's input; the
-    alphabet has case, punctuation and accents; a lexicon is searched exactly, through a trie; and
-    it is trained on our own synthetic words mixed with real ones.
+    alphabet has case, punctuation and accents; a lexicon is searched exactly, through a trie;
+    doubtful crops get a second look; and it is trained on our own synthetic words mixed with real
+    ones.
 
     Parameters
     ----------
+    second_look
+        Whether a crop that reads badly is also tried recut and levelled in a few ways.
     weights
         A file from ``scenetext train crnn``; by default the shipped one.
     device, threads
@@ -46,11 +53,16 @@ class CRNN:
     """
 
     def __init__(
-        self, *, weights: WeightsPath = None, device: str = "cpu", threads: int | None = None
+        self,
+        *,
+        second_look: bool = True,
+        weights: WeightsPath = None,
+        device: str = "cpu",
+        threads: int | None = None,
     ) -> None:
         self.weights = load_weights("crnn", weights)
         self.alphabet: str = self.weights.config["alphabet"]
-        self.device = device
+        self.second_look, self.device = second_look, device
         self.allow: str | None = None
         self._decoder = Decoder(self.alphabet)
         self._run = runner(self.weights, self.network, device, threads)
@@ -76,19 +88,32 @@ class CRNN:
         words = as_lexicon(lexicon)
         images = [load_image(crop) for crop in crops]
         readings = [Reading("", 0.0)] * len(images)
-        present = [index for index, image in enumerate(images) if image.size]
-        for index, columns in zip(present, self.columns([images[i] for i in present]), strict=True):
-            readings[index] = self._decoder.decode(columns, words)
+        views = [(index, image) for index, image in enumerate(images) if image.size]
+        for (index, _), columns in zip(views, self.columns([v for _, v in views]), strict=True):
+            readings[index] = self.decode(columns, words)
+        if self.second_look:
+            doubtful = (
+                (index, image) for index, image in views if readings[index].confidence < _SURE
+            )
+            views = [(index, view) for index, image in doubtful for view in other_views(image)]
+            for (index, _), columns in zip(views, self.columns([v for _, v in views]), strict=True):
+                other = self.decode(columns, words)
+                other = Reading(other.text, other.confidence * _SECOND_LOOK)
+                readings[index] = max(readings[index], other, key=_evidence)
         return readings
 
-    def columns(self, crops: Sequence[Image], stretch: float = 1.0) -> list[Array]:
+    def decode(self, columns: Array, lexicon: Lexicon | None) -> Reading:
+        """Turn one crop's :meth:`columns` into text."""
+        return self._decoder.decode(columns, lexicon)
+
+    def columns(self, crops: Sequence[Image]) -> list[Array]:
         """Return each crop's ``(steps, classes)`` probabilities. Class 0 is the blank.
 
         Only crops of one width share a batch, so no crop's reading depends on another.
         """
         by_width = defaultdict(list)
         for index, crop in enumerate(crops):
-            by_width[input_width(crop, stretch)].append(index)
+            by_width[input_width(crop)].append(index)
         columns: dict[int, Array] = {}
         for width, indices in by_width.items():
             size = max(1, _BATCH_COLUMNS // width)
@@ -97,3 +122,8 @@ class CRNN:
                 scores = self._run(np.stack([prepare(crops[index], width) for index in chosen]))
                 columns.update(zip(chosen, np.exp(scores, dtype=np.float64), strict=True))
         return [columns[index] for index in range(len(crops))]
+
+
+def _evidence(reading: Reading) -> float:
+    """A view that cuts letters off reads the rest more surely, so length has to count."""
+    return reading.confidence * max(len(plain(reading.text)), 1) ** 2

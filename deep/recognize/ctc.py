@@ -53,9 +53,9 @@ def probability(blank: Array, letters: Array, text: Array) -> float:
 
 @numba.njit(cache=True, nogil=True)
 def likeliest(
-    blank: Array, letters: Array, symbol: Array, end: Array, word: Array, depth: int
+    blank: Array, letters: Array, symbol: Array, end: Array, word: Array, depth: int, least: float
 ) -> tuple[int, float]:
-    """Return the likeliest word of a trie, and its probability.
+    """Return the likeliest word of a trie and its probability, or -1 if none is above ``least``.
 
     No word is likelier than its prefix, so subtrees under a bar are skipped. The bar starts high
     and falls until a word clears it, which keeps the search exact.
@@ -63,7 +63,7 @@ def likeliest(
     forward = _start(blank, depth)
     path = np.zeros(depth + 1, np.int64)
     for bar in (1e-3, 1e-8, 1e-20, -1.0):
-        found, best, node, level = -1, bar, 1, 0
+        found, best, node, level = -1, max(bar, least), 1, 0
         while node < len(symbol):
             while node >= end[path[level]]:
                 level -= 1
@@ -77,7 +77,7 @@ def likeliest(
             level += 1
             path[level] = node
             node += 1
-        if found >= 0:
+        if found >= 0 or bar <= least:
             break
     return found, best
 
@@ -128,15 +128,20 @@ class Decoder:
         free = self._read_freely(columns)
         if lexicon is None:
             return free
+        word, likelihood = self.search(columns, lexicon)
+        # The longer the lexicon, the likelier that something in it resembles an unlisted word.
+        unlisted = 0.002 * len(lexicon) ** 0.25
+        confidence = likelihood * (1 + unlisted) / (likelihood + unlisted)
+        return Reading(lexicon.spell(word, free.text), min(confidence, 1.0))
+
+    def search(self, columns: Array, lexicon: Lexicon, least: float = -1.0) -> tuple[str, float]:
+        """Return the likeliest entry above ``least``, in lower case, and its probability."""
         trie = lexicon.trie
         rows = _affinity(self.alphabet, trie.symbols) @ columns.T + _FLOOR
         index, likelihood = likeliest(
-            rows[0], rows[1:], trie.symbol, trie.end, trie.word, trie.depth
+            rows[0], rows[1:], trie.symbol, trie.end, trie.word, trie.depth, least
         )
-        # The longer the lexicon, the likelier that something in it resembles an unlisted word.
-        unlisted = 0.002 * len(lexicon) ** 0.25
-        text = lexicon.spell(trie.keys[index], free.text)
-        return Reading(text, min(1.0, likelihood * (1 + unlisted) / (likelihood + unlisted)))
+        return (trie.keys[index], likelihood) if index >= 0 else ("", 0.0)
 
     def _read_freely(self, columns: Array) -> Reading:
         rows = self._pool @ columns.T

@@ -7,6 +7,7 @@ from scenetext.core.arrays import Array, Image
 from scenetext.core.crops import resize
 
 HEIGHT = 32
+_MAX_WIDTH = 32_000  # some 2,000 characters; bounds the memory that a sliver takes
 
 
 def input_width(crop: Image, stretch: float = 1.0) -> int:
@@ -15,7 +16,7 @@ def input_width(crop: Image, stretch: float = 1.0) -> int:
     Squarish crops are widened, since they often hold a long word on a slant or a curve.
     """
     aspect = crop.shape[1] / crop.shape[0]
-    return 16 * max(2, round(HEIGHT * (1.1 + 0.7 * aspect) * stretch / 16))
+    return min(16 * max(2, round(HEIGHT * (1.1 + 0.7 * aspect) * stretch / 16)), _MAX_WIDTH)
 
 
 def prepare(crop: Image, width: int) -> Array:

@@ -28,6 +28,8 @@ QUAD = "410,320,450,320,450,340,410,340"
         (f'{QUAD},"say \\"hi\\""', 'say "hi"'),
         (f'{QUAD},"say ""hi"""', 'say "hi"'),
         ("410,320,410,340,450,340,450,320,Exit", "Exit"),
+        ('"410","320","450","340","2019"', "2019"),
+        (f"{QUAD},Cafe\u0301", "Café"),
         (QUAD, ""),
     ],
 )
@@ -48,7 +50,9 @@ def test_what_we_write_reads_back(text):
 
 
 def test_a_file_with_a_mark_crlf_and_blank_lines(tmp_path):
-    (path := tmp_path / "gt.txt").write_bytes(f"\ufeff{QUAD},A\r\n\r\n{QUAD},###\r\n".encode())
+    (path := tmp_path / "gt.txt").write_bytes(
+        f"\ufeff{QUAD},A\r\n\r\n,,,\r\n{QUAD},###\r\n".encode()
+    )
     assert [(x.text, x.ignore) for x in read_labels(path)] == [("A", False), ("###", True)]
 
 

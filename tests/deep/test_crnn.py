@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 
 import scenetext
 from scenetext.core.textfiles import read_words
@@ -61,3 +62,35 @@ def test_the_lstm_carries_context_both_ways_beyond_the_convolutions(crnn):
     network(crops)[0, 32, 5].backward()
     assert crops.grad[:, :, :40].any()
     assert crops.grad[:, :, -40:].any()
+
+
+@pytest.mark.parametrize("angle", [50, -50, 90])
+def test_a_second_look_reads_steep_words(crnn, angle):
+    steep = Image.fromarray(crop("BAKERY")).rotate(
+        angle, Image.Resampling.BICUBIC, True, fillcolor="white"
+    )
+    assert crnn.recognize([steep])[0].text == "BAKERY"
+    assert scenetext.create("crnn", second_look=False).recognize([steep])[0].text != "BAKERY"
+
+
+@pytest.mark.parametrize(
+    ("seen", "other", "share", "expected"),
+    [
+        ("(Ccnter)", "(Center)", 0.2, "(Center)"),
+        ("HOTFL", "HOTEL", 0.2, "HOTEL"),
+        ("HOTFL", "HOTEL", 0.01, "HOTFL"),
+        ("H0TEL", "HOTEL", 0.4, "H0TEL"),
+        ("$ALE", "SALE", 0.4, "$ALE"),
+        ("Türen", "Turin", 0.3, "Türen"),
+    ],
+)
+def test_the_english_prior_mends_doubtful_words_and_nothing_else(
+    crnn, seen, other, share, expected
+):
+    columns = np.full((2 * len(seen), len(crnn.alphabet) + 1), 1e-9)
+    columns[1::2, 0] = 1
+    for row, first, second in zip(columns[::2], seen, other, strict=True):
+        row[crnn.alphabet.index(first) + 1] += 1 - share
+        row[crnn.alphabet.index(second) + 1] += share
+    assert crnn.decode(columns, None).text == seen
+    assert scenetext.create("crnn-english").decode(columns, None).text == expected

@@ -35,7 +35,9 @@ def test_the_trie_search_finds_what_scoring_every_word_finds(seed):
         list(map(len, trie.keys)),
         reduction="none",
     )
-    index, best = ctc.likeliest(rows[0], rows[1:], trie.symbol, trie.end, trie.word, trie.depth)
+    index, best = ctc.likeliest(
+        rows[0], rows[1:], trie.symbol, trie.end, trie.word, trie.depth, -1.0
+    )
     assert (index, best) == (losses.argmin().item(), pytest.approx((-losses.min()).exp().item()))
 
 
