@@ -13,6 +13,7 @@ from scenetext.core.interfaces import Detector, Recognizer, Spotter
 from scenetext.core.lexicon import Lexicon
 from scenetext.core.results import Line, Reading, Region, Result, Word
 from scenetext.data.paths import SAMPLE
+from scenetext.explaining import explain
 from scenetext.reader import Reader, read
 from scenetext.training import train
 
@@ -36,6 +37,7 @@ __all__ = [
     "benchmark",
     "create",
     "evaluate",
+    "explain",
     "load_results",
     "methods",
     "read",

@@ -8,12 +8,12 @@ from pathlib import Path
 import PIL.Image
 from PIL.PngImagePlugin import PngInfo
 
+from scenetext.core.drawing import MARK
 from scenetext.core.errors import SceneTextError
 from scenetext.core.files import write_whole
 from scenetext.core.image import SUFFIXES
 
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
-_MARK = "Drawn by scenetext"
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Drawings:
             path = self.path(name)
             if other := taken.get(path.resolve()):
                 raise SceneTextError(
-                    f"the drawing of {name} would overwrite {other}; give --draw a new folder"
+                    f"the drawing of {name} would overwrite {other}; name a new file or folder"
                 )
             self._check_replaceable(path)
             taken[path.resolve()] = f"that of {name}"
@@ -57,14 +57,14 @@ class Drawings:
     def _check_replaceable(self, path: Path) -> None:
         if path.exists() and not self.overwrite:
             with path.open("rb") as file:
-                if _MARK.encode() not in file.read(512):
+                if MARK.encode() not in file.read(512):
                     raise SceneTextError(f"{path} exists and is not a drawing; see --overwrite")
 
     def encode(self, picture: PIL.Image.Image) -> bytes:
         kind = _FORMATS[self.target.suffix.lower()] if self._single else "PNG"
-        (info := PngInfo()).add_text("Comment", _MARK)
+        (info := PngInfo()).add_text("Comment", MARK)
         picture.save(
-            file := io.BytesIO(), kind, pnginfo=info, comment=_MARK, compress_level=1, quality=90
+            file := io.BytesIO(), kind, pnginfo=info, comment=MARK, compress_level=1, quality=90
         )
         return file.getvalue()
 

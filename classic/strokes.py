@@ -9,6 +9,7 @@ import numpy as np
 
 from scenetext.core.arrays import Array
 
+MAX_WIDTH = 28
 _OPPOSITE = math.cos(math.radians(65))
 
 
@@ -26,16 +27,21 @@ def find_edges(grey: Array, contrast: float = 70) -> Edges:
     return Edges(cv2.Canny(dx, dy, 0.4 * contrast, contrast, L2gradient=True), dx, dy)
 
 
-def stroke_width_transform(edges: Edges, dark: bool = True, max_width: int = 28) -> Array:
+def stroke_width_transform(edges: Edges, dark: bool = True, max_width: int = MAX_WIDTH) -> Array:
     """Return the width of the stroke that each pixel lies in, or 0 where it lies in none.
 
     From every edge pixel a ray runs into the ``dark`` side, or else into the light one. If it meets
     an edge that faces it within ``max_width``, its pixels take its length, unless they already hold
     less. A second pass caps each ray at its median, which mends the corners of strokes.
     """
+    return trace_strokes(edges, dark, max_width)[0]
+
+
+def trace_strokes(edges: Edges, dark: bool, max_width: int = MAX_WIDTH) -> tuple[Array, Array]:
+    """Return the :func:`stroke_width_transform`, and the rays that made it."""
     widths, rays = cast_rays(*edges, -1.0 if dark else 1.0, max_width)
     cap_at_medians(widths, rays)
-    return widths
+    return widths, rays
 
 
 @numba.njit(cache=True, nogil=True)

@@ -12,9 +12,12 @@ from scenetext.core.arrays import Image, Polygon
 
 GREEN = (0, 230, 118)
 
+#: The comment in picture files that we drew, by which we know that they may be replaced.
+MARK = "Drawn by scenetext"
+
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
+def label_font(size: int) -> ImageFont.FreeTypeFont:
     import matplotlib
 
     return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"), size)
@@ -33,7 +36,7 @@ def draw(
     for polygon, text in words:
         if not text:
             continue
-        font = _font(round(min(max(0.4 * geometry.size(polygon)[1], 8 * unit, 11), 18 * unit)))
+        font = label_font(round(min(max(0.4 * geometry.size(polygon)[1], 8 * unit, 11), 18 * unit)))
         wide, tall = font.getlength(text) + 4, font.size * 1.2
         start = geometry.sides(polygon)[0][0]
         x, y = max(0, min(start[0], picture.width - wide)), max(0, start[1] - tall)

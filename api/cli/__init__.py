@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from scenetext.cli import compare, methods, read, synth, train
+from scenetext.cli import compare, explain, export, methods, read, synth, train
 from scenetext.cli.console import complain
 from scenetext.core.errors import SceneTextError
 
@@ -22,6 +22,8 @@ for command in (
     synth.synth,
     compare.evaluate,
     compare.compare,
+    explain.explain,
+    export.export,
 ):
     app.command()(command)
 

@@ -9,19 +9,30 @@ import numpy as np
 
 from scenetext.classic import selection
 from scenetext.classic.boosting import Trees
+from scenetext.classic.detect.swt_stages import draw_stages
 from scenetext.classic.grouping import Proposals, propose_words
 from scenetext.classic.letters import Letters, find_letters
-from scenetext.classic.strokes import Edges, find_edges, stroke_components, stroke_width_transform
+from scenetext.classic.strokes import Edges, find_edges, stroke_components, trace_strokes
 from scenetext.core.arrays import Array, Image
 from scenetext.core.cores import thread_count
 from scenetext.core.crops import halvings
 from scenetext.core.image import ImageSource, load_image
 from scenetext.core.results import Region
+from scenetext.core.stages import recorded
 from scenetext.data.store import WeightsPath, load_weights
 
 _MAX_PIXELS = 16_000_000  # finer levels of the pyramid are skipped
 _LETTER_SCORES = (0.08, 0.35)
 CONTRAST = 70.0
+
+
+class Strokes(NamedTuple):
+    """What a pass makes, step by step, in its own level's coordinates."""
+
+    rays: Array
+    widths: Array
+    labels: Array
+    letters: Letters
 
 
 class Pass(NamedTuple):
@@ -32,10 +43,12 @@ class Pass(NamedTuple):
     edges: Edges
     dark: bool
 
-    def letters(self) -> Letters:
-        """Return the letter candidates, in this level's coordinates."""
-        widths = stroke_width_transform(self.edges, self.dark)
-        return find_letters(*stroke_components(widths), widths, self.edges, self.image)
+    def strokes(self) -> Strokes:
+        widths, rays = trace_strokes(self.edges, self.dark)
+        labels, count = stroke_components(widths)
+        return Strokes(
+            rays, widths, labels, find_letters(labels, count, widths, self.edges, self.image)
+        )
 
 
 def passes(image: Image, contrast: float = CONTRAST) -> Iterator[Pass]:
@@ -102,15 +115,20 @@ class SWT:
 
     def detect(self, image: ImageSource) -> list[Region]:
         """Return a rotated rectangle for each word."""
-        picture = load_image(image)
-        with ThreadPoolExecutor(self._threads) as pool:
-            proposals = selection.pool(
-                list(pool.map(self._propose, passes(picture, self.contrast)))
-            )
-        return selection.select(
-            proposals, self._word_trees.predict(proposals.features), self.threshold
-        )
+        picture, stages = load_image(image), recorded()
+        kept = []
 
-    def _propose(self, search: Pass) -> Proposals:
-        letters = search.letters()
-        return propose(letters, self._letter_trees.predict(letters.features), search.scale)
+        def search(one: Pass) -> Proposals:
+            strokes = one.strokes()
+            scores = self._letter_trees.predict(strokes.letters.features)
+            if stages is not None:
+                kept.append((one, strokes, scores))
+            return propose(strokes.letters, scores, one.scale)
+
+        with ThreadPoolExecutor(self._threads) as pool:
+            proposals = selection.pool(list(pool.map(search, passes(picture, self.contrast))))
+        scores = self._word_trees.predict(proposals.features)
+        regions = selection.select(proposals, scores, self.threshold)
+        if stages is not None and kept:
+            stages += draw_stages(picture, kept, proposals.corners[scores > 0.005], regions)
+        return regions

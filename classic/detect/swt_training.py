@@ -84,7 +84,9 @@ class SWTRecipe:
             run.monitor.note("Trees cannot be fine-tuned, so swt is fitted afresh")
         examples, counts = [], dict[str, int]()
         for name, image, labels in self._pictures():
-            examples.append(_Example(labels, [(p.letters(), p.scale) for p in swt.passes(image)]))
+            examples.append(
+                _Example(labels, [(p.strokes().letters, p.scale) for p in swt.passes(image)])
+            )
             counts[name] = counts.get(name, 0) + 1
             done = (time.monotonic() - began) / (60 * run.minutes)
             run.monitor.advance(done, f"candidates from {len(examples)} pictures")

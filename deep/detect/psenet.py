@@ -9,9 +9,11 @@ from scenetext.core.arrays import Array
 from scenetext.core.image import ImageSource, load_image
 from scenetext.core.outlines import fit_outline
 from scenetext.core.results import Region
+from scenetext.core.stages import recorded
 from scenetext.data.store import WeightsPath, load_weights
 from scenetext.deep.detect import pyramid
 from scenetext.deep.detect.expansion import expand
+from scenetext.deep.detect.psenet_stages import draw_stages
 from scenetext.deep.runtime import runner
 
 if TYPE_CHECKING:
@@ -68,17 +70,25 @@ class PSENet:
         picture = load_image(image)
         if not picture.size:
             return []
-        candidates = [
-            pyramid.Candidate(Region(region.polygon / scale, region.confidence), scale)
-            for level, scale in pyramid.levels(picture)
-            for region in decode(pyramid.run_tiled(self._run, level, STRIDE), self.threshold)
-        ]
-        return pyramid.merge(candidates, self.threshold)
+        stages, candidates, kept = recorded(), list[pyramid.Candidate](), []
+        for level, scale in pyramid.levels(picture):
+            logits = pyramid.run_tiled(self._run, level, STRIDE)
+            growth: list[Array] | None = None if stages is None else []
+            found = decode(logits, self.threshold, growth)
+            candidates += (
+                pyramid.Candidate(Region(r.polygon / scale, r.confidence), scale) for r in found
+            )
+            if growth:
+                kept.append((scale, logits, growth, found))
+        regions = pyramid.merge(candidates, self.threshold)
+        if stages is not None:
+            stages += draw_stages(picture, kept, regions)
+        return regions
 
 
-def decode(logits: Array, threshold: float) -> list[Region]:
+def decode(logits: Array, threshold: float, growth: list[Array] | None = None) -> list[Region]:
     """Turn the kernels' logits, smallest kernel first, into regions."""
-    count, labels = expand((logits > 0) & (logits[-1] > 0))
+    count, labels = expand((logits > 0) & (logits[-1] > 0), growth)
     boxes, cells, sums = _measure(labels, logits[-1], count)
     regions = []
     for label in np.flatnonzero((cells >= _MIN_CELLS) & (sums >= threshold * cells)):

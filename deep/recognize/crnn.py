@@ -13,7 +13,9 @@ from scenetext.core.errors import SceneTextError
 from scenetext.core.image import ImageSource, load_image
 from scenetext.core.lexicon import Lexicon, LexiconSource, as_lexicon
 from scenetext.core.results import Reading
+from scenetext.core.stages import recorded
 from scenetext.data.store import WeightsPath, load_weights
+from scenetext.deep.recognize.crnn_stages import draw_stages
 from scenetext.deep.recognize.ctc import Decoder
 from scenetext.deep.recognize.inputs import input_width, prepare
 from scenetext.deep.recognize.views import other_views
@@ -85,21 +87,30 @@ class CRNN:
         self, crops: Iterable[ImageSource], lexicon: LexiconSource | None = None
     ) -> list[Reading]:
         """Read each crop freely, or as the entry of ``lexicon`` that the model finds likeliest."""
-        words = as_lexicon(lexicon)
+        words, stages = as_lexicon(lexicon), recorded()
         images = [load_image(crop) for crop in crops]
-        readings = [Reading("", 0.0)] * len(images)
-        views = [(index, image) for index, image in enumerate(images) if image.size]
-        for (index, _), columns in zip(views, self.columns([v for _, v in views]), strict=True):
-            readings[index] = self.decode(columns, words)
+        readings, sources = [Reading("", 0.0)] * len(images), {}
+
+        def look(views: list[tuple[int, Image]], first: bool) -> None:
+            for (index, view), columns in zip(
+                views, self.columns([v for _, v in views]), strict=True
+            ):
+                reading = self.decode(columns, words)
+                if not first:
+                    reading = Reading(reading.text, reading.confidence * _SECOND_LOOK)
+                if first or _evidence(reading) > _evidence(readings[index]):
+                    readings[index] = reading
+                    if stages is not None:
+                        sources[index] = view, columns
+
+        present = [(index, image) for index, image in enumerate(images) if image.size]
+        look(present, first=True)
         if self.second_look:
-            doubtful = (
-                (index, image) for index, image in views if readings[index].confidence < _SURE
-            )
-            views = [(index, view) for index, image in doubtful for view in other_views(image)]
-            for (index, _), columns in zip(views, self.columns([v for _, v in views]), strict=True):
-                other = self.decode(columns, words)
-                other = Reading(other.text, other.confidence * _SECOND_LOOK)
-                readings[index] = max(readings[index], other, key=_evidence)
+            doubtful = ((i, image) for i, image in present if readings[i].confidence < _SURE)
+            look([(i, view) for i, image in doubtful for view in other_views(image)], first=False)
+        if stages is not None:
+            for index, source in sources.items():
+                stages += draw_stages(*source, self.alphabet, readings[index])
         return readings
 
     def decode(self, columns: Array, lexicon: Lexicon | None) -> Reading:

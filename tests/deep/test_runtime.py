@@ -36,3 +36,17 @@ def test_orthogonalizing_keeps_directions_and_evens_their_sizes():
     matrix = torch.randn(48, 16, generator=torch.manual_seed(0)) * torch.linspace(1, 10, 16)
     u, _, v = torch.linalg.svd(matrix, full_matrices=False)
     assert u.T @ orthogonalize(matrix) @ v.T == pytest.approx(torch.eye(16), abs=0.35)
+
+
+def test_an_exported_model_runs_on_its_own(cli):
+    method = scenetext.create("crnn")  # first, since it turns ONNX Runtime's telemetry off
+    import onnxruntime
+
+    assert cli("export", "crnn", "--out", "crnn.onnx").status == 0
+    session = onnxruntime.InferenceSession("crnn.onnx")
+    (scores,) = session.run(None, {"input": BATCHES["crnn"]()})
+    assert scores == pytest.approx(
+        runtime.onnx_runner(method.weights, 1)(BATCHES["crnn"]()), abs=1e-4
+    )
+    assert session.get_modelmeta().custom_metadata_map["alphabet"] == method.alphabet
+    assert "no network" in cli("export", "swt", "--out", "swt.onnx").err

@@ -1,0 +1,36 @@
+"""Showing how a method works on a picture."""
+
+from typing import Any
+
+from scenetext import catalogue
+from scenetext.core import geometry
+from scenetext.core.arrays import Image
+from scenetext.core.crops import straighten
+from scenetext.core.errors import SceneTextError
+from scenetext.core.image import ImageSource, load_image
+from scenetext.core.stages import Explanation, recording
+from scenetext.reader import read
+
+
+def explain(method: Any, image: ImageSource) -> Explanation:
+    """Run a method, given as a name, weights file or object, and return its stages.
+
+    A recognizer takes a word crop. Given a photo, it explains the largest word in it.
+    """
+    built, picture = catalogue.build(method, None, "cpu", None), load_image(image)
+    entry, task = catalogue.entry_of(built), catalogue.task_of(built)
+    name = entry.name if entry else type(built).__name__
+    subject = [_largest_word(picture)] if task == "recognize" else picture
+    with recording() as stages:
+        result = getattr(built, task)(subject)
+    if not stages:
+        raise SceneTextError(f"{name} has no stages to show for this picture")
+    return Explanation(f"{name}: {entry.reference}" if entry else name, stages, result)
+
+
+def _largest_word(picture: Image) -> Image:
+    polygons = [word.polygon for word in read(picture).words]
+    largest = max(polygons, key=geometry.signed_area, default=None)
+    if largest is None or geometry.signed_area(largest) > 0.3 * picture.shape[0] * picture.shape[1]:
+        return picture
+    return straighten(picture, geometry.grow(largest, 0.1, 0.05))
