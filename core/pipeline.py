@@ -1,62 +1,126 @@
 """A detector and a recognizer, joined into a spotter."""
 
+import itertools
 import math
 import re
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
+
 from scenetext.core import geometry
 from scenetext.core.alphabet import plain
-from scenetext.core.arrays import Image
+from scenetext.core.arrays import Image, Polygon
 from scenetext.core.crops import straighten
 from scenetext.core.interfaces import Detector, Recognizer
+from scenetext.core.layout import find_lines
 from scenetext.core.lexicon import Lexicon
 from scenetext.core.results import Word
 
 _MARGINS = 0.1, 0.04  # along and across the text, in text heights
-_SURE = 0.7  # a reading this confident is not tried the other way up
-_AGAINST_THE_GRAIN = 0.55  # the handicap of a reading that is turned unlike the other words
+_SURE = 0.6
+_GARBLED = 0.35  # a reading under this confidence is also tried upside down
+_TURNED = 0.55  # the handicap of a reading that is turned from the detector's direction
+_TOUCHING = 0.15  # regions this close, in text heights, may be pieces of one word
+_PUNCTUATED = 0.6  # and so may figures this close, whose hyphen or point was not detected
+_FIGURES = re.compile(r".*\d\W? \W?\d.*")
+_LINK = re.compile(r"\d[-.,:/](?=\d)")
 
 
 @dataclass(frozen=True)
 class Pipeline:
     """Detects words, straightens each, and reads it whichever way up it reads best.
 
-    A word's confidence is the recognizer's.
+    If most of the text turns out to lie sideways or upside down, the picture is turned and read
+    again. That finds words better, and settles ``6`` or ``9``, and ``NO`` or ``ON``. The recognizer
+    has the last word on spaces, and a word's confidence is its own.
     """
 
     detector: Detector
     recognizer: Recognizer
 
     def spot(self, image: Image, lexicon: Lexicon | None = None) -> list[Word]:
-        polygons = [geometry.as_polygon(region.polygon) for region in self.detector.detect(image)]
-        tried: list[dict[int, Word]] = [{} for _ in polygons]  # by clockwise quarter turns
-
-        def attempt(wanted: list[list[int]]) -> None:
-            jobs = [(i, q) for i, turns in enumerate(wanted) for q in turns if q not in tried[i]]
-            if not jobs:
-                return
-            turned = [geometry.turn(polygons[i], quarters) for i, quarters in jobs]
-            crops = [straighten(image, geometry.grow(polygon, *_MARGINS)) for polygon in turned]
-            readings = self.recognizer.recognize(crops, lexicon)
-            for (i, quarters), polygon, reading in zip(jobs, turned, readings, strict=True):
-                tried[i][quarters] = Word(reading.text, float(reading.confidence), polygon)
-
-        attempt([[0]] * len(polygons))
-        attempt([_other_turns(words[0]) for words in tried])
-        usual = _usual_turn(tried)
-        attempt([[usual]] * len(polygons))
-        chosen = [_best(words, usual) for words in tried]
+        words = self._find_and_read(image, lexicon)
+        if quarters := _usual_turn(words):
+            upright = np.ascontiguousarray(np.rot90(image, quarters))
+            middles = np.array([upright.shape[1::-1], image.shape[1::-1]]) / 2
+            back = geometry.rotation(quarters * math.pi / 2).round()
+            again = [
+                Word(word.text, word.confidence, (word.polygon - middles[0]) @ back + middles[1])
+                for word in self._find_and_read(upright, lexicon)
+            ]
+            words = again if _letters(again) >= 0.8 * _letters(words) else words
+        words = self._join_pieces(image, words, lexicon)
         return [
-            part for word in chosen for part in ([word] if lexicon else _split(word)) if part.text
+            part for word in words if word.text for part in ([word] if lexicon else _split(word))
         ]
+
+    def _read(self, image: Image, polygons: list[Polygon], lexicon: Lexicon | None) -> list[Word]:
+        crops = [straighten(image, geometry.grow(polygon, *_MARGINS)) for polygon in polygons]
+        readings = self.recognizer.recognize(crops, lexicon) if crops else []
+        return [
+            Word(r.text, float(r.confidence), p) for r, p in zip(readings, polygons, strict=True)
+        ]
+
+    def _find_and_read(self, image: Image, lexicon: Lexicon | None) -> list[Word]:
+        polygons = [geometry.as_polygon(region.polygon) for region in self.detector.detect(image)]
+        words = self._read(image, polygons, lexicon)
+        tries = [(index, turn) for index, word in enumerate(words) for turn in _other_turns(word)]
+        turned = self._read(image, [geometry.turn(polygons[i], turn) for i, turn in tries], lexicon)
+        merits = list(map(_merit, words))
+        for (index, _), word in zip(tries, turned, strict=True):
+            if len(plain(word.text)) > 2 and (merit := _TURNED * _merit(word)) > merits[index]:
+                words[index], merits[index] = word, merit
+        return words
+
+    def _join_pieces(self, image: Image, words: list[Word], lexicon: Lexicon | None) -> list[Word]:
+        """Read touching regions as one, and keep that reading if it is a surer single word."""
+        runs: list[list[Word]] = []
+        for line in find_lines([word.polygon for word in words]):
+            runs.append([words[line[0]]])
+            for before, after in itertools.pairwise(words[index] for index in line):
+                figures = _FIGURES.fullmatch(f"{before.text} {after.text}")
+                if _gap(before.polygon, after.polygon) > (_PUNCTUATED if figures else _TOUCHING):
+                    runs.append([])
+                runs[-1].append(after)
+        spans = [run for run in runs if len(run) > 1]
+        wholes = self._read(
+            image, [geometry.join([w.polygon for w in run]) for run in spans], lexicon
+        )
+        joined = [run[0] for run in runs if len(run) == 1]
+        for run, whole in zip(spans, wholes, strict=True):
+            joined += [whole] if _reads_better(whole, run) else run
+        return joined
+
+
+def _reads_better(whole: Word, pieces: list[Word]) -> bool:
+    """The whole must have fewer words, lose no sure letters, and be surer than its pieces.
+
+    Less will do if it shows figures to be linked by a mark, as in a price or a phone number.
+    """
+    sure = "".join(piece.text for piece in pieces if piece.confidence > _SURE)
+    if (
+        not 0 < len(whole.text.split()) < len(pieces)
+        or len(plain(whole.text)) < len(plain(sure)) - 1
+    ):
+        return False
+    links = [len(_LINK.findall(word.text)) for word in (whole, *pieces)]
+    bar = 0.5 if links[0] > sum(links[1:]) else 1.1
+    return whole.confidence > bar * math.prod(piece.confidence for piece in pieces)
+
+
+def _gap(first: Polygon, second: Polygon) -> float:
+    """Return how far ``second`` starts beyond the end of ``first``, in text heights."""
+    end, start = (np.add(*geometry.sides(polygon)) / 2 for polygon in (first, second))
+    heading = end[-1] - end[-2]
+    height = max(geometry.size(first)[1], geometry.size(second)[1])
+    return float((start[0] - end[-1]) @ heading / max(np.hypot(*heading) * height, 1e-9))
 
 
 def _other_turns(word: Word) -> list[int]:
     length, height = geometry.size(word.polygon)
-    doubtful = word.confidence < _SURE
-    sideways = height > 1.3 * length or (doubtful and height > 0.8 * length)
-    return [1, 3] * sideways + [2] * (doubtful and height < 3 * length)
+    doubtful = word.confidence < _GARBLED
+    return [1, 3] * (height > 1.2 * length) + [2] * (doubtful and height < length)
 
 
 def _merit(word: Word) -> float:
@@ -67,19 +131,16 @@ def _merit(word: Word) -> float:
     return word.confidence * math.sqrt(1 + min(len(plain(word.text)), 6))
 
 
-def _best(words: dict[int, Word], usual: int) -> Word:
-    return words[
-        max(words, key=lambda q: _merit(words[q]) * (1 if q == usual else _AGAINST_THE_GRAIN))
-    ]
+def _letters(words: list[Word]) -> float:
+    return sum(len(word.text) * word.confidence for word in words)
 
 
-def _usual_turn(tried: list[dict[int, Word]]) -> int:
-    """Return the way that most letters are turned. It settles ``6`` or ``9``, ``NO`` or ``ON``."""
+def _usual_turn(words: list[Word]) -> int:
+    """Return by how many right angles, clockwise, most of the surely read letters are turned."""
     votes = Counter({0: 0})
-    for words in tried:
-        quarters = max(words, key=lambda q: _merit(words[q]))
-        if words[quarters].confidence >= _SURE and len(words[quarters].text) > 2:
-            votes[quarters] += len(words[quarters].text)
+    for word in words:
+        if word.confidence >= _SURE and len(word.text) > 2:
+            votes[round(geometry.direction(word.polygon) / (math.pi / 2)) % 4] += len(word.text)
     return votes.most_common(1)[0][0]
 
 

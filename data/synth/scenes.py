@@ -80,10 +80,19 @@ def _write(materials: Materials, font: Font, rng: Random, page: bool) -> list[st
         ]
         if short.isalnum() and font.has(short):
             return [short]
-    return [
-        " ".join(materials.text(rng, font) for _ in range(rng.randint(1, words)))
-        for _ in range(lines)
-    ]
+    strings = materials.strings
+
+    def word() -> str:
+        """Running text has more short words and figures than a word list does."""
+        draw = rng.random()
+        if draw < 0.2:
+            text = rng.choice([strings.number, strings.price, strings.address])(rng)
+        else:
+            text = materials.text(rng, font)[: rng.randint(1, 3) if draw < 0.35 else None].strip()
+        text = text.upper() if font.capitals_only else text
+        return text if font.has(text) else word()
+
+    return [" ".join(word() for _ in range(rng.randint(1, words))) for _ in range(lines)]
 
 
 def _random_view(rng: Random, border: Polygon, lines: int, page: bool) -> View:

@@ -25,7 +25,7 @@ class Strings:
             self.word: 60,
             self.punctuated: 8,
             self.invented: 7,
-            self.phrase: 2.5,
+            self.phrase: 6,
             self.number: 7,
             self.price: 2.5,
             self.code: 4,
@@ -66,9 +66,10 @@ class Strings:
         return _in_any_case(head + tail.lower(), rng)
 
     def phrase(self, rng: Random) -> str:
-        parts = [self._entry(rng)[:9], rng.choice([self._entry, self._entry, self.number])(rng)[:9]]
-        rng.shuffle(parts)
-        return _in_any_case(" ".join(parts), rng)
+        """Return two words. Short ones are common, since detectors run those together."""
+        kinds = [self._entry, self._entry, self.letters, self.number]
+        parts = [rng.choice(kinds)(rng)[: rng.choice([1, 2, 3, 6, 9])] for _ in range(2)]
+        return _in_any_case(" ".join(part.strip() for part in parts), rng)
 
     def number(self, rng: Random) -> str:
         pattern = rng.choice(

@@ -20,6 +20,7 @@ from scenetext.data.datasets import Label, Photo
 from scenetext.data.synth import Materials, effects, make_scene
 
 SIDE = 256
+_SYNTHETIC = 0.2  # the share of tiles
 _AIMED = 10, 56  # the height in pixels that a tile's own word is scaled to
 _LEARNED = 7, 72  # words outside this range are ignored...
 _SPECK, _HUGE = 4, 110  # ...and outside this one they count as background
@@ -106,7 +107,7 @@ class Mosaics:
             scene = make_scene(materials, rng, 512, 384)
             return _Picture(scene.image, scene.words)
 
-        self._pools, self._shares = [_Pool(synthesize, 60, 12)], [0.14]
+        self._pools, self._shares = [_Pool(synthesize, 60, 12)], [_SYNTHETIC]
         total = sum(part.share for part in corpus.parts)
         for part in corpus.parts:
             photos = [photo for photo in part.train if isinstance(photo, Photo)]
@@ -114,7 +115,7 @@ class Mosaics:
             pixels = math.prod(photos[0].load().shape[:2])
             size = min(len(photos), 150, max(150_000_000 // pixels, 8))
             self._pools.append(_Pool(partial(_load_photo, photos, odds), size, 14))
-            self._shares.append(0.86 * part.share / total)
+            self._shares.append((1 - _SYNTHETIC) * part.share / total)
 
     def sample(self, rng: Random) -> Mosaic:
         image, tiles = np.empty((SIDE, SIDE, 3), np.uint8), []

@@ -106,7 +106,7 @@ class CRNN:
         present = [(index, image) for index, image in enumerate(images) if image.size]
         look(present, first=True)
         if self.second_look:
-            doubtful = ((i, image) for i, image in present if readings[i].confidence < _SURE)
+            doubtful = ((i, image) for i, image in present if _is_doubtful(readings[i], image))
             look([(i, view) for i, image in doubtful for view in other_views(image)], first=False)
         if stages is not None:
             for index, source in sources.items():
@@ -138,3 +138,8 @@ class CRNN:
 def _evidence(reading: Reading) -> float:
     """A view that cuts letters off reads the rest more surely, so length has to count."""
     return reading.confidence * max(len(plain(reading.text)), 1) ** 2
+
+
+def _is_doubtful(reading: Reading, crop: Image) -> bool:
+    """A wide crop with no text in it is simply that; a squarish one may hold a steep word."""
+    return reading.confidence < _SURE and bool(reading.text or crop.shape[1] < 2 * crop.shape[0])
