@@ -29,6 +29,14 @@ class Spotter(Protocol):
 
 
 @runtime_checkable
+class Proposer(Protocol):
+    """A detector that can be less strict where a recognizer will check its regions."""
+
+    def propose(self, image: Image) -> Sequence[Region]:
+        """Return the regions of ``detect``, and some doubtful ones."""
+
+
+@runtime_checkable
 class Restrictable(Protocol):
     """A recognizer that can choose among fewer characters while it decodes."""
 

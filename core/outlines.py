@@ -52,7 +52,7 @@ def _fit_band(points: Array, angle: float) -> Polygon | None:
     start, span = turn.min(), np.ptp(turn)
     length = span * radius.mean()
     thickness = len(points) / max(length, 1)
-    if length < 2 * thickness or radius.mean() < thickness:
+    if length < (2 if span > 0.6 else 4) * thickness or radius.mean() < thickness:
         return None
     count = int(np.clip(length / 3, 6, 24))
     slices = np.minimum(((turn - start) / span * count).astype(int), count - 1)
@@ -62,9 +62,10 @@ def _fit_band(points: Array, angle: float) -> Polygon | None:
     kept = np.flatnonzero(np.isfinite(inner))[1:-1]  # the ends of a mask are rounded off
     if len(kept) < 4:
         return None
+    inner, outer = inner[kept], outer[kept]
     at, wanted = (kept + 0.5) / count, np.linspace(0, 1, max(_POINTS, round(3 * span)))
-    middle = np.polyval(np.polyfit(at, (inner + outer)[kept] / 2, min(3, len(kept) // 3)), wanted)
-    half = np.polyval(np.polyfit(at, (outer - inner)[kept] / 2, 1), wanted).clip(0.5) + 0.25
+    middle = np.polyval(np.polyfit(at, (inner + outer) / 2, min(3, len(kept) // 3)), wanted)
+    half = np.polyval(np.polyfit(at, (outer - inner) / 2, 1), wanted).clip(0.5) + 0.25
     radii = np.concatenate([middle + side * half, (middle - side * half)[::-1]])
     turns = start + span * np.concatenate([wanted, wanted[::-1]])
     band = centre + np.column_stack([np.sin(turns), -side * np.cos(turns)]) * radii[:, None]

@@ -12,7 +12,7 @@ from scenetext.core import geometry
 from scenetext.core.alphabet import plain
 from scenetext.core.arrays import Image, Polygon
 from scenetext.core.crops import straighten
-from scenetext.core.interfaces import Detector, Recognizer
+from scenetext.core.interfaces import Detector, Proposer, Recognizer
 from scenetext.core.layout import find_lines
 from scenetext.core.lexicon import Lexicon
 from scenetext.core.results import Word
@@ -63,7 +63,10 @@ class Pipeline:
         ]
 
     def _find_and_read(self, image: Image, lexicon: Lexicon | None) -> list[Word]:
-        polygons = [geometry.as_polygon(region.polygon) for region in self.detector.detect(image)]
+        find = (
+            self.detector.propose if isinstance(self.detector, Proposer) else self.detector.detect
+        )
+        polygons = [geometry.as_polygon(region.polygon) for region in find(image)]
         words = self._read(image, polygons, lexicon)
         tries = [(index, turn) for index, word in enumerate(words) for turn in _other_turns(word)]
         turned = self._read(image, [geometry.turn(polygons[i], turn) for i, turn in tries], lexicon)

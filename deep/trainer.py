@@ -21,6 +21,7 @@ from scenetext.deep.recipe import Recipe
 
 _VALIDATIONS = 5  # in a run
 _CHECKPOINTS = 20  # in a run, and at least one a minute
+_NOISE = 0.01  # later weights are kept unless they validate this far below the best
 _WARM_UP = 60  # steps
 
 
@@ -161,10 +162,8 @@ class Trainer:
         weights.save(candidate)
         record["validation"] = scores = run.score(candidate)
         candidate.unlink()
-        if improved := statistics.mean(scores.values()) >= state.best:
-            state.best = statistics.mean(scores.values())
+        state.best = max(state.best, score := statistics.mean(scores.values()))
+        if kept := score >= state.best - _NOISE:
             weights.save(run.weights)
         self._save_checkpoint()
-        run.monitor.note(
-            f"At {record['minutes']} minutes: {describe(scores)}" + " (saved)" * improved
-        )
+        run.monitor.note(f"At {record['minutes']} minutes: {describe(scores)}" + " (saved)" * kept)

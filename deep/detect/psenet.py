@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import numba
 import numpy as np
 
-from scenetext.core.arrays import Array
+from scenetext.core import geometry
+from scenetext.core.arrays import Array, Image
 from scenetext.core.image import ImageSource, load_image
 from scenetext.core.outlines import fit_outline
 from scenetext.core.results import Region
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 STRIDE = 2
 _MIN_CELLS = 8
+_LENIENCE = 0.1
+_KERNEL_LOGIT = -1.0  # below even odds, since a broken kernel splits its word
 
 
 class PSENet:
@@ -50,7 +53,7 @@ class PSENet:
     def __init__(
         self,
         *,
-        threshold: float = 0.84,
+        threshold: float = 0.86,
         weights: WeightsPath = None,
         device: str = "cpu",
         threads: int | None = None,
@@ -67,28 +70,47 @@ class PSENet:
 
     def detect(self, image: ImageSource) -> list[Region]:
         """Return a rectangle for each straight word, and a polygon for each curved one."""
-        picture = load_image(image)
+        return self._find(load_image(image), 0)
+
+    def propose(self, image: ImageSource) -> list[Region]:
+        """Also return doubtful short words, for a recognizer to check.
+
+        More of a lone character's pixels lie near its edge, so its confidence runs lower.
+        """
+        return self._find(load_image(image), _LENIENCE)
+
+    def _find(self, picture: Image, lenience: float) -> list[Region]:
         if not picture.size:
             return []
         stages, candidates, kept = recorded(), list[pyramid.Candidate](), []
         for level, scale in pyramid.levels(picture):
             logits = pyramid.run_tiled(self._run, level, STRIDE)
             growth: list[Array] | None = None if stages is None else []
-            found = decode(logits, self.threshold, growth)
+            found = [
+                region
+                for region in decode(logits, self.threshold - lenience, growth)
+                if region.confidence >= self.threshold - lenience * _shortness(region)
+            ]
             candidates += (
                 pyramid.Candidate(Region(r.polygon / scale, r.confidence), scale) for r in found
             )
             if growth:
                 kept.append((scale, logits, growth, found))
-        regions = pyramid.merge(candidates, self.threshold)
+        regions = pyramid.merge(candidates)
         if stages is not None:
             stages += draw_stages(picture, kept, regions)
         return regions
 
 
+def _shortness(region: Region) -> float:
+    """From 1 for a lone character, towards 0 for a long word."""
+    length, height = geometry.size(region.polygon)
+    return min(1.0, (height / max(length, 1)) ** 2 * 2)
+
+
 def decode(logits: Array, threshold: float, growth: list[Array] | None = None) -> list[Region]:
     """Turn the kernels' logits, smallest kernel first, into regions."""
-    count, labels = expand((logits > 0) & (logits[-1] > 0), growth)
+    count, labels = expand((logits > _KERNEL_LOGIT) & (logits[-1] > 0), growth)
     boxes, cells, sums = _measure(labels, logits[-1], count)
     regions = []
     for label in np.flatnonzero((cells >= _MIN_CELLS) & (sums >= threshold * cells)):

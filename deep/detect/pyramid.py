@@ -16,6 +16,7 @@ from scenetext.deep.runtime import Runner
 
 _TILE, _OVERLAP = 1280, 96
 _BEST_HEIGHT = 34
+_LEAST_HEIGHT = 16  # in a halved level; the level before it saw such a word better
 
 
 class Candidate(NamedTuple):
@@ -23,6 +24,11 @@ class Candidate(NamedTuple):
 
     region: Region
     scale: float
+
+    @property
+    def height(self) -> float:
+        """How high the word is at its own level."""
+        return min(geometry.size(self.region.polygon)) * self.scale
 
 
 def levels(image: Image) -> Iterator[tuple[Image, float]]:
@@ -64,9 +70,11 @@ def _spans(size: int) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
         yield (start, min(start + step, size)), (max(start - _OVERLAP, 0), start + step + _OVERLAP)
 
 
-def merge(candidates: list[Candidate], threshold: float) -> list[Region]:
+def merge(candidates: list[Candidate]) -> list[Region]:
     """Keep one region for each word: from the level that is surest and saw it at a good size."""
-    ranked = sorted((c for c in candidates if c.region.confidence >= threshold), key=_priority)
+    ranked = sorted(
+        (c for c in candidates if c.scale == 1 or c.height >= _LEAST_HEIGHT), key=_priority
+    )
     shapes = geometry.shapes([candidate.region.polygon for candidate in ranked])
     areas = shapely.area(shapes)
     tree = shapely.STRtree(shapes)
@@ -81,5 +89,6 @@ def merge(candidates: list[Candidate], threshold: float) -> list[Region]:
 
 
 def _priority(candidate: Candidate) -> float:
-    height = min(geometry.size(candidate.region.polygon)) * candidate.scale
-    return 0.04 * abs(math.log2(max(height, 1) / _BEST_HEIGHT)) - candidate.region.confidence
+    return (
+        0.06 * abs(math.log2(max(candidate.height, 1) / _BEST_HEIGHT)) - candidate.region.confidence
+    )
