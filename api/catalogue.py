@@ -4,119 +4,26 @@ import difflib
 import inspect
 import os
 import pkgutil
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 from scenetext.core.errors import SceneTextError
 from scenetext.core.interfaces import Detector, Recognizer, Spotter
 from scenetext.data.store import read_weights
-
-Task: TypeAlias = Literal["detect", "recognize", "spot"]
-Family: TypeAlias = Literal["classic", "hybrid", "deep", "peer"]
+from scenetext.entries import ENTRIES, MethodInfo, Task
 
 INTERFACES: dict[Task, type] = {"detect": Detector, "recognize": Recognizer, "spot": Spotter}
 ROLES: dict[Task, str] = {"detect": "detector", "recognize": "recognizer", "spot": "spotter"}
 
 
-@dataclass(frozen=True)
-class MethodInfo:
-    """A method's entry. ``factory`` and ``recipe`` are ``module:name`` within this package."""
-
-    name: str
-    task: Task
-    family: Family
-    year: int | None
-    reference: str
-    factory: str
-    recipe: str | None = None
-    #: Other tasks that it can do.
-    also: tuple[Task, ...] = ()
-
-
-_ENTRIES = [
-    MethodInfo(
-        "swt",
-        "detect",
-        "classic",
-        2010,
-        "Epshtein, Ofek and Wexler 2010, Detecting text in natural scenes with stroke width "
-        "transform",
-        "classic.detect.swt:SWT",
-        "classic.detect.swt_training:SWTRecipe",
-    ),
-    MethodInfo(
-        "psenet",
-        "detect",
-        "deep",
-        2018,
-        "Li et al. 2018, Shape robust text detection with progressive scale expansion network",
-        "deep.detect.psenet:PSENet",
-        "deep.detect.psenet_training:PSENetRecipe",
-    ),
-    MethodInfo(
-        "crnn",
-        "recognize",
-        "deep",
-        2016,
-        "Shi, Bai and Yao 2016, An end-to-end trainable neural network for image-based sequence "
-        "recognition",
-        "deep.recognize.crnn:CRNN",
-        "deep.recognize.crnn_training:CRNNRecipe",
-    ),
-    MethodInfo(
-        "crnn-english",
-        "recognize",
-        "deep",
-        2016,
-        "crnn's weights, decoded under a prior for English words",
-        "deep.recognize.crnn_english:EnglishCRNN",
-    ),
-    MethodInfo(
-        "rapidocr",
-        "spot",
-        "peer",
-        None,
-        "RapidOCR, with PaddleOCR's PP-OCRv6 models",
-        "compare.peers.rapidocr:RapidOCR",
-        also=("detect", "recognize"),
-    ),
-    MethodInfo(
-        "tesseract",
-        "spot",
-        "peer",
-        None,
-        "Tesseract, with its English model",
-        "compare.peers.tesseract:Tesseract",
-        also=("detect", "recognize"),
-    ),
-    MethodInfo(
-        "opencv-swt",
-        "detect",
-        "peer",
-        None,
-        "OpenCV's stroke width transform",
-        "compare.peers.opencv:OpenCVSWT",
-    ),
-    MethodInfo(
-        "opencv-er",
-        "detect",
-        "peer",
-        None,
-        "OpenCV's extremal region filter",
-        "compare.peers.opencv:OpenCVER",
-    ),
-]
-
-
 def methods() -> list[MethodInfo]:
     """Return every method that can be named."""
-    return list(_ENTRIES)
+    return list(ENTRIES)
 
 
 def lookup(name: str, task: Task | None = None) -> MethodInfo:
     """Return the entry of this name, which must do ``task`` if that is given."""
-    fitting = {entry.name: entry for entry in _ENTRIES if task in (None, entry.task, *entry.also)}
+    fitting = {entry.name: entry for entry in ENTRIES if task in (None, entry.task, *entry.also)}
     if name in fitting:
         return fitting[name]
     role = ROLES[task] if task else "method"
@@ -128,7 +35,7 @@ def lookup(name: str, task: Task | None = None) -> MethodInfo:
 def entry_of(method: object) -> MethodInfo | None:
     """Return the entry whose own class made this object, if there is one."""
     made_by = f"{type(method).__module__}:{type(method).__name__}"
-    return next((entry for entry in _ENTRIES if f"scenetext.{entry.factory}" == made_by), None)
+    return next((entry for entry in ENTRIES if f"scenetext.{entry.factory}" == made_by), None)
 
 
 def resolve(reference: str) -> Any:
@@ -158,8 +65,12 @@ def build(spec: object, task: Task | None, device: str, threads: int | None) -> 
             raise SceneTextError(f"a {ROLES[task]} needs a {task} method, which {spec!r} lacks")
         return spec
     if str(spec).endswith(".safetensors"):
-        name = lookup(read_weights(Path(spec)).method, task).name
-        return create_with(name, weights=spec, device=device, threads=threads)
+        name, at, file = str(spec).partition("@")
+        if not at or Path(spec).exists():
+            name, file = read_weights(Path(spec)).method, str(spec)
+        if "," in name:
+            raise SceneTextError(f"{spec} holds {name}; name one, as {name.split(',')[0]}@{spec}")
+        return create_with(lookup(name, task).name, weights=file, device=device, threads=threads)
     return create_with(lookup(str(spec), task).name, device=device, threads=threads)
 
 

@@ -39,13 +39,15 @@ class Trees(NamedTuple):
         )
 
     @classmethod
-    def fit(cls, features: Array, labels: Array, rounds: int, rate: float, seed: int) -> "Trees":
+    def fit(
+        cls, features: Array, labels: Array, rounds: int, rate: float, seed: int, depth: int = 7
+    ) -> "Trees":
         from sklearn.ensemble import HistGradientBoostingClassifier
 
         model = HistGradientBoostingClassifier(
             learning_rate=rate,
             max_iter=rounds,
-            max_depth=7,
+            max_depth=depth,
             l2_regularization=5,
             max_features=0.4,
             early_stopping=False,

@@ -15,6 +15,7 @@ from scenetext.classic.strokes import find_root
 from scenetext.core.arrays import Array
 
 FEATURES = 24
+_HOPELESS = 0.02
 _REACH = 1.6  # the widest gap within a line, in letter heights
 _SPACES = (0.1, 0.2, 0.35, 0.6, 9.0)  # by how much a space exceeds the line's usual gap
 
@@ -30,13 +31,45 @@ class Proposals(NamedTuple):
         return np.hstack([self.corners.min(axis=1), self.corners.max(axis=1)])
 
 
-def propose_words(letters: Letters, scores: Array, least: float) -> Proposals:
-    """Group the letters that score at least ``least``."""
+def distinct(boxes: Array, scores: Array) -> Array:
+    """Return the letters with any hope, less those that nearly coincide with a better one."""
+    hopeful = np.flatnonzero(scores >= _HOPELESS)
+    hopeful = hopeful[np.argsort(boxes[hopeful, 0], kind="stable")]
+    return hopeful[_distinct(boxes[hopeful], scores[hopeful])]
+
+
+@numba.njit(cache=True, nogil=True)
+def _distinct(boxes: Array, scores: Array) -> Array:
+    kept = np.ones(len(boxes), np.bool_)
+    for i in range(len(boxes)):
+        own = (boxes[i, 2] - boxes[i, 0]) * (boxes[i, 3] - boxes[i, 1])
+        for j in range(i + 1, len(boxes)):
+            wide = min(boxes[i, 2], boxes[j, 2]) - boxes[j, 0]
+            if wide <= 0:
+                break
+            shared = wide * (min(boxes[i, 3], boxes[j, 3]) - max(boxes[i, 1], boxes[j, 1]))
+            other = (boxes[j, 2] - boxes[j, 0]) * (boxes[j, 3] - boxes[j, 1])
+            if shared > 0.55 * (own + other - shared):
+                kept[j if scores[i] >= scores[j] else i] = False
+    return kept
+
+
+def left_to_right(letters: Letters, scores: Array, least: float) -> tuple[Letters, Array]:
+    """Return the letters that score at least ``least``, and their scores, by their left edges."""
     chosen = np.flatnonzero(scores >= least)
     chosen = chosen[np.argsort(letters.boxes[chosen, 0], kind="stable")]
-    boxes, strokes, colours, contrasts = (array[chosen] for array in letters[:4])
-    chains = chain_letters(boxes, strokes, colours)
-    return Proposals(*_split(chains, boxes, strokes, colours, contrasts, scores[chosen]))
+    return letters.take(chosen), scores[chosen]
+
+
+def split_lines(lines: Array, letters: Letters, scores: Array) -> Proposals:
+    """Propose words, given a line's number for each of the :func:`left_to_right` letters."""
+    return Proposals(*_split(lines, *letters[:4], scores))
+
+
+def propose_words(letters: Letters, scores: Array, least: float) -> Proposals:
+    """Chain the letters that score at least ``least``, and split the chains."""
+    letters, scores = left_to_right(letters, scores, least)
+    return split_lines(chain_letters(*letters[:3]), letters, scores)
 
 
 @numba.njit(cache=True, nogil=True)

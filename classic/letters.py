@@ -25,6 +25,9 @@ class Letters(NamedTuple):
     contrasts: Array
     features: Array
 
+    def take(self, chosen: Array) -> "Letters":
+        return Letters(*(array[chosen] for array in self))
+
 
 def find_letters(labels: Array, count: int, widths: Array, edges: Edges, image: Image) -> Letters:
     """Apply the rules on size, aspect, stroke width variance and diameter to each component."""

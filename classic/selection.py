@@ -13,7 +13,6 @@ from scenetext.core.arrays import Array
 from scenetext.core.results import Region
 
 _MEAN_SCORE, _LETTERS = 3, 0  # columns of a proposal's features
-_MARGIN = 0.06
 
 
 def pool(found: Sequence[Proposals]) -> Proposals:
@@ -56,7 +55,9 @@ def _support(boxes: Array, pairs: Array, scores: Array, letters: Array) -> Array
     return support
 
 
-def select(proposals: Proposals, scores: Array, threshold: float) -> list[Region]:
+def select(
+    proposals: Proposals, scores: Array, threshold: float, margin: float = 0
+) -> list[Region]:
     """Return the proposals that reach ``threshold``, less any that lie on a better one."""
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= threshold)]
     shapes = geometry.shapes(list(proposals.corners[order]))
@@ -67,6 +68,6 @@ def select(proposals: Proposals, scores: Array, threshold: float) -> list[Region
         shared = shapely.area(shapely.intersection(shape, shapes[rivals]))
         kept[index] = (shared < 0.35 * np.minimum(areas[rivals], areas[index])).all()
     return [
-        Region(geometry.grow(proposals.corners[index], _MARGIN, _MARGIN), float(scores[index]))
+        Region(geometry.grow(proposals.corners[index], margin, margin), float(scores[index]))
         for index in order[kept]
     ]

@@ -1,26 +1,37 @@
 """Scoring a method on the held-out samples of a training run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from scenetext.compare.detection import score_photos
 from scenetext.compare.words import score_words
-from scenetext.core.interfaces import Detector, Recognizer
+from scenetext.core.arrays import Image
+from scenetext.core.interfaces import Detector, Recognizer, Spotter
 from scenetext.data.corpus import Part
 from scenetext.data.datasets import Label, Photo
 from scenetext.data.real_words import real_words
 
 
+def _photo_score(part: Part, find: Callable[[Image], list[Label]], protocol: str) -> float:
+    photos = (photo for photo in part.validation if isinstance(photo, Photo))
+    return score_photos([(photo.labels, find(photo.load())) for photo in photos], protocol).f
+
+
 def detection_scores(detector: Detector, parts: Sequence[Part]) -> dict[str, float]:
     """Return F on each part, under its own protocol."""
-    scores = {}
-    for part in parts:
-        pairs = [
-            (photo.labels, [Label(region.polygon) for region in detector.detect(photo.load())])
-            for photo in part.validation
-            if isinstance(photo, Photo)
-        ]
-        scores[part.name] = score_photos(pairs, part.protocol).f
-    return scores
+
+    def find(image: Image) -> list[Label]:
+        return [Label(region.polygon) for region in detector.detect(image)]
+
+    return {part.name: _photo_score(part, find, part.protocol) for part in parts}
+
+
+def spotting_scores(spotter: Spotter, parts: Sequence[Part]) -> dict[str, float]:
+    """Return end-to-end F on each part, over the words that are likelier right than wrong."""
+
+    def find(image: Image) -> list[Label]:
+        return [Label(w.polygon, w.text) for w in spotter.spot(image) if w.confidence >= 0.5]
+
+    return {part.name: _photo_score(part, find, "end-to-end") for part in parts}
 
 
 def recognition_scores(recognizer: Recognizer, parts: Sequence[Part]) -> dict[str, float]:

@@ -3,7 +3,7 @@
 import io
 import os
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scenetext.core.arrays import Image
-from scenetext.core.drawing import MARK
+from scenetext.core.drawing import MARK, draw
 from scenetext.core.files import write_whole
+from scenetext.core.results import Region
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,12 @@ def colour_map(values: ArrayLike, name: str) -> Image:
 def colour_labels(labels: Image) -> Image:
     """Give each label a bright colour of its own, and 0 black."""
     return colour_map(labels * 0.618 % 1, "hsv") * (labels > 0)[..., None]
+
+
+def result_stage(image: Image, regions: Sequence[Region], caption: str) -> Stage:
+    """Return a detector's last stage: its words, each with its confidence."""
+    words = [(region.polygon, f"{region.confidence:.2f}") for region in regions]
+    return Stage("Words", caption, np.asarray(draw(image, words)))
 
 
 @dataclass(frozen=True, eq=False)

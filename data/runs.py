@@ -1,31 +1,34 @@
 """What the trainers of both families are given, and what they tell."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
 from scenetext.core.progress import Monitor
 from scenetext.data.corpus import Corpus
 
-#: Takes a weights file to its score, from 0 to 1, on each part of the validation data.
-Scorer: TypeAlias = Callable[[Path], dict[str, float]]
+#: Takes a method and its weights file to a score, from 0 to 1, on each part of the validation data.
+Scorer: TypeAlias = Callable[[str, Path], dict[str, float]]
 
 
 @dataclass(frozen=True)
 class Run:
-    """A training run. ``start`` is a weights file to fine-tune, and ``rate`` a learning rate."""
+    """A training run. ``start`` has each method's weights to fine-tune, and is empty for a run from
+    scratch. ``rate`` is a learning rate, and ``backbone`` the classifier under a detector."""
 
+    methods: tuple[str, ...]
     corpus: Corpus
     folder: Path
     score: Scorer
     monitor: Monitor
     minutes: float
-    start: Path | None = None
+    start: dict[str, Path] = field(default_factory=dict)
     rate: float | None = None
     device: str = "cpu"
     threads: int | None = None
     seed: int = 0
+    backbone: str | None = None
 
     @property
     def weights(self) -> Path:

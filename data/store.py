@@ -18,6 +18,14 @@ from scenetext.data.paths import BUNDLED
 
 FORMAT = 1
 
+_BUNDLES = {
+    "detectors": (
+        *("east", "pixellink", "seglink", "textboxes++", "rrpn", "corner"),
+        *("ctpn", "textboxes", "fcrn"),
+    ),
+    "recognizers": ("rare", "r2am", "edit-prob", "charnet-crf", "dictnet"),
+}
+
 WeightsPath: TypeAlias = str | os.PathLike[str] | None
 
 
@@ -41,6 +49,18 @@ class Weights:
             checksum.update(name.encode() + self.arrays[name].tobytes())
         return checksum.hexdigest()[:16]
 
+    def member(self, method: str) -> "Weights":
+        """Return one method's weights, which may be part of a bundle.
+
+        A bundle's ``method`` lists its members between commas, and its ``config`` has an entry for
+        each. Arrays named ``member/name`` are that member's, and the others are shared.
+        """
+        if method == self.method:
+            return self
+        own = {name.removeprefix(f"{method}/"): array for name, array in self.arrays.items()}
+        arrays = {name: array for name, array in own.items() if "/" not in name}
+        return Weights(method, arrays, self.config[method], self.card, self.kind)
+
     def save(self, path: Path) -> None:
         header = {
             "format": FORMAT,
@@ -56,7 +76,8 @@ class Weights:
 
 def shipped(method: str) -> Path:
     """Return the file of the weights that come with the package."""
-    return BUNDLED / "weights" / f"{method}.safetensors"
+    name = next((name for name, members in _BUNDLES.items() if method in members), method)
+    return BUNDLED / "weights" / f"{name}.safetensors"
 
 
 def read_weights(path: Path) -> Weights:
@@ -90,6 +111,6 @@ def load_weights(method: str, path: WeightsPath = None, kind: str = "weights") -
     """Load a method's weights, by default the shipped ones."""
     path = shipped(method) if path is None else Path(path)
     weights = read_weights(path)
-    if (weights.method, weights.kind) != (method, kind):
+    if method not in (weights.method, *weights.method.split(",")) or weights.kind != kind:
         raise WeightsError(f"{path}: holds {weights.method} {weights.kind}, not {method} {kind}")
-    return weights
+    return weights.member(method)

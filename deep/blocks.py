@@ -27,14 +27,15 @@ class ConvNorm(nn.Module):
         self,
         inputs: int,
         outputs: int,
-        kernel: int = 3,
+        kernel: int | tuple[int, int] = 3,
         stride: int | tuple[int, int] = 1,
         groups: int = 1,
         activation: type[nn.ReLU] | type[nn.Hardswish] | None = nn.ReLU,
     ) -> None:
         super().__init__()
-        kind = _Float32Conv if groups > 1 and (kernel > 3 or stride != 1) else nn.Conv2d
-        self.conv = kind(inputs, outputs, kernel, stride, kernel // 2, groups=groups, bias=False)
+        kind = _Float32Conv if groups > 1 and (kernel != 3 or stride != 1) else nn.Conv2d
+        padding = kernel // 2 if isinstance(kernel, int) else (kernel[0] // 2, kernel[1] // 2)
+        self.conv = kind(inputs, outputs, kernel, stride, padding, groups=groups, bias=False)
         self.norm = nn.BatchNorm2d(outputs, momentum=0.03)
         self.activation = activation(inplace=True) if activation else nn.Identity()
 
@@ -55,6 +56,22 @@ class Residual(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return (self.second(self.first(x)) + self.shortcut(x)).relu_()
+
+
+class Bottleneck(nn.Module):
+    """The block of the deeper ResNets, four times narrower inside than out."""
+
+    def __init__(self, inputs: int, outputs: int, stride: int = 1) -> None:
+        super().__init__()
+        self.first = ConvNorm(inputs, outputs // 4, 1)
+        self.second = ConvNorm(outputs // 4, outputs // 4, 3, stride)
+        self.third = ConvNorm(outputs // 4, outputs, 1, activation=None)
+        self.shortcut: nn.Module = nn.Identity()
+        if inputs != outputs:
+            self.shortcut = ConvNorm(inputs, outputs, 1, stride, activation=None)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return (self.third(self.second(self.first(x))) + self.shortcut(x)).relu_()
 
 
 class InvertedResidual(nn.Module):
@@ -94,3 +111,15 @@ class FeaturePyramid(nn.Module):
                 x = x + functional.interpolate(self.narrow[level](merged[0]), scale_factor=2.0)
             merged.insert(0, self.smooth[level](x))
         return merged
+
+
+def sample(features: Tensor, points: Tensor) -> Tensor:
+    """Read features bilinearly at ``(batch, rows, columns, 2)`` points, given as x and y in cells.
+
+    The first cell's centre is at 0.5. Points beyond the edge read the edge.
+    """
+    x, y = points[..., 0] / features.shape[3], points[..., 1] / features.shape[2]
+    grid = torch.stack([x, y], dim=-1) * 2 - 1
+    return functional.grid_sample(
+        features.float(), grid, padding_mode="border", align_corners=False
+    )

@@ -1,15 +1,18 @@
 """What the trainer needs to know about a method."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator, Sequence, Sized
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
 
-from scenetext.data.corpus import Corpus
-from scenetext.data.store import Weights
+from scenetext.core.arrays import Array
+from scenetext.core.errors import SceneTextError
+from scenetext.data.runs import Run
+from scenetext.data.store import Weights, load_weights
+from scenetext.deep.export import pack
 
 Batch = TypeVar("Batch", bound=Sized)
 
@@ -20,7 +23,11 @@ class Recipe(ABC, Generic[Batch]):
     method: ClassVar[str]
     #: The share of the real samples that each public data set gives.
     datasets: ClassVar[dict[str, float]]
-    #: The peak learning rate from ImageNet. Fine-tuning takes a fifth of it.
+    #: What a run from scratch starts with.
+    origin: str = "ImageNet"
+    #: The runs that trained that, if it is ours.
+    earlier: Sequence[dict[str, Any]] = ()
+    #: The peak learning rate from scratch. Fine-tuning takes a fifth of it.
     rate: ClassVar[float]
     decay: ClassVar[float] = 0.05
     #: The largest norm that a gradient may have.
@@ -31,8 +38,8 @@ class Recipe(ABC, Generic[Batch]):
     config: dict[str, Any]
 
     @abstractmethod
-    def __init__(self, corpus: Corpus, start: Weights | None) -> None:
-        """Build the network, from ``start`` or else from an ImageNet classifier."""
+    def __init__(self, run: Run, start: Weights | None) -> None:
+        """Build the network, from ``start`` or else from its ``origin``."""
 
     @abstractmethod
     def batches(self, rng: Random) -> Iterator[Batch]:
@@ -43,5 +50,77 @@ class Recipe(ABC, Generic[Batch]):
         """Run the network on a batch, and return the loss."""
 
     @abstractmethod
-    def example(self) -> Tensor:
-        """Return an input to trace the network with."""
+    def examples(self) -> dict[str, tuple[Tensor, ...]]:
+        """Return inputs to trace ``forward`` with, and any other method that inference calls."""
+
+    def inherit(self, method: str) -> Weights:
+        """Return the shipped weights of the method that this one starts from."""
+        weights = load_weights(method)
+        self.origin, self.earlier = method, weights.card["runs"]
+        return weights
+
+    def arrays(self) -> dict[str, Array]:
+        """Return what to store."""
+        return pack(self.network, self.examples())
+
+
+class HeadRecipe(Recipe[Batch]):
+    """The recipe of a network that has a ``trunk``, which others of its ``kind`` can share."""
+
+    kind: ClassVar[str]
+    #: How much its loss counts beside the others.
+    weight: ClassVar[float] = 1.0
+
+    @abstractmethod
+    def features(self, batch: Batch, device: torch.device) -> list[Tensor]:
+        """Run the trunk."""
+
+    @abstractmethod
+    def head_loss(self, features: list[Tensor], batch: Batch) -> Tensor:
+        """Run the rest, and return the loss."""
+
+    def loss(self, batch: Batch, device: torch.device) -> Tensor:
+        return self.head_loss(self.features(batch, device), batch)
+
+
+class Team:
+    """The recipes of one run. Several learn from the first one's batches, on its trunk.
+
+    They are then stored as a bundle; see :meth:`~scenetext.data.store.Weights.member`.
+    """
+
+    def __init__(self, recipes: Sequence[Recipe[Any]]) -> None:
+        self.recipes, self.lead = recipes, recipes[0]
+        self.network, self.config = self.lead.network, self.lead.config
+        self._heads = [recipe for recipe in recipes if isinstance(recipe, HeadRecipe)]
+        if len(recipes) == 1:
+            return
+        trunk = self.lead.network.get_submodule("trunk")
+        self.network = modules = nn.ModuleDict({"trunk": trunk})
+        self.config = {recipe.method: recipe.config for recipe in recipes}
+        for recipe in recipes:
+            recipe.network.trunk = trunk
+            children = recipe.network.named_children()
+            modules.update({f"{recipe.method}/{k}": v for k, v in children if v is not trunk})
+
+    @staticmethod
+    def check(recipes: Sequence[type[Recipe[Any]]]) -> None:
+        kinds = {getattr(recipe, "kind", recipe.method) for recipe in recipes}
+        if len(kinds) > 1:
+            names = ", ".join(recipe.method for recipe in recipes)
+            raise SceneTextError(f"{names} do not all share a trunk; train them apart")
+
+    def loss(self, batch: Any, device: torch.device) -> Tensor:
+        if len(self.recipes) == 1:
+            return self.lead.loss(batch, device)
+        features = self._heads[0].features(batch, device)
+        return torch.stack([r.weight * r.head_loss(features, batch) for r in self._heads]).mean()
+
+    def arrays(self) -> dict[str, Array]:
+        if len(self.recipes) == 1:
+            return self.lead.arrays()
+        return {
+            name if name.startswith("trunk.") else f"{recipe.method}/{name}": array
+            for recipe in self.recipes
+            for name, array in recipe.arrays().items()
+        }

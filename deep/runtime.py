@@ -14,24 +14,28 @@ if TYPE_CHECKING:
     import onnx
     from torch import nn
 
-GRAPH = "graph"
+#: Takes a network's inputs to its outputs.
+Runner: TypeAlias = Callable[..., list[Array]]
 
-Runner: TypeAlias = Callable[[Array], Array]
+
+def graph_name(call: str = "forward") -> str:
+    """Return the name of the array that holds the graph of one of a network's methods."""
+    return "graph" if call == "forward" else f"graph.{call}"
 
 
-def onnx_model(weights: Weights) -> "onnx.ModelProto":
-    """Return the stored graph with its weights filled in, as a self-contained model."""
+def onnx_model(weights: Weights, call: str = "forward") -> "onnx.ModelProto":
+    """Return a stored graph with its weights filled in, as a self-contained model."""
     import onnx
 
-    model = onnx.load_from_string(weights.arrays[GRAPH].tobytes())
-    for stored in model.graph.input[1:]:
+    model = onnx.load_from_string(weights.arrays[graph_name(call)].tobytes())
+    for stored in [entry for entry in model.graph.input if entry.name in weights.arrays]:
         array = weights.arrays[stored.name].astype(np.float32)
         model.graph.initializer.append(onnx.numpy_helper.from_array(array, stored.name))
-    del model.graph.input[1:]
+        model.graph.input.remove(stored)
     return model
 
 
-def onnx_runner(weights: Weights, threads: int | None) -> Runner:
+def onnx_runner(weights: Weights, threads: int | None, call: str = "forward") -> Runner:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, when the library loads
     import onnxruntime
 
@@ -43,29 +47,37 @@ def onnx_runner(weights: Weights, threads: int | None) -> Runner:
     # Detector and recognizer take turns, so an idle pool must not keep a core busy.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     session = onnxruntime.InferenceSession(
-        onnx_model(weights).SerializeToString(), options, providers=["CPUExecutionProvider"]
+        onnx_model(weights, call).SerializeToString(), options, providers=["CPUExecutionProvider"]
     )
-    return lambda batch: session.run(None, {"input": batch})[0]
+    names = [entry.name for entry in session.get_inputs()]
+    return lambda *inputs: session.run(None, dict(zip(names, inputs, strict=True)))
 
 
-def torch_runner(weights: Weights, network: "nn.Module", device: str) -> Runner:
+def torch_runner(
+    weights: Weights, network: "nn.Module", device: str, call: str = "forward"
+) -> Runner:
     import torch
 
-    from scenetext.deep.export import find_device, unpack
+    from scenetext.deep.export import as_tuple, find_device, unpack
 
-    network = unpack(weights, network).to(find_device(device)).eval()
+    method = getattr(unpack(weights, network).to(find_device(device)).eval(), call)
 
     @torch.inference_mode()
-    def run(batch: Array) -> Array:
-        return network(torch.tensor(batch, device=device)).cpu().numpy()
+    def run(*inputs: Array) -> list[Array]:
+        outputs = method(*(torch.tensor(array, device=device) for array in inputs))
+        return [output.cpu().numpy() for output in as_tuple(outputs)]
 
     return run
 
 
 def runner(
-    weights: Weights, network: Callable[[], "nn.Module"], device: str, threads: int | None
+    weights: Weights,
+    network: Callable[[], "nn.Module"],
+    device: str,
+    threads: int | None,
+    call: str = "forward",
 ) -> Runner:
-    """Return a function that runs the network on a batch. ``network`` is built only for a GPU."""
+    """Return a function that runs a method of the network. ``network`` is built only for a GPU."""
     if device == "cpu":
-        return onnx_runner(weights, threads)
-    return torch_runner(weights, network(), device)
+        return onnx_runner(weights, threads, call)
+    return torch_runner(weights, network(), device, call)

@@ -4,7 +4,9 @@ import os
 import statistics
 import time
 import zlib
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -15,11 +17,11 @@ from scenetext.core.cores import thread_count
 from scenetext.core.errors import SceneTextError
 from scenetext.data.runs import Run, describe
 from scenetext.data.store import Weights, load_weights
-from scenetext.deep.export import find_device, pack, to_arrays
+from scenetext.deep.export import find_device, to_arrays
 from scenetext.deep.optimizer import Optimizer
-from scenetext.deep.recipe import Recipe
+from scenetext.deep.recipe import Recipe, Team
 
-_VALIDATIONS = 5  # in a run
+_VALIDATIONS = 5  # in a run, shared among its methods
 _CHECKPOINTS = 20  # in a run, and at least one a minute
 _NOISE = 0.01  # later weights are kept unless they validate this far below the best
 _WARM_UP = 60  # steps
@@ -35,6 +37,7 @@ class _State:
     samples: int = 0
     validated: float = 0.0
     best: float = -1.0
+    origin: str = ""
     earlier: list[dict[str, Any]] = field(default_factory=list)
 
 
@@ -55,7 +58,7 @@ class Trainer:
     If the run's folder holds a checkpoint, training goes on from there.
     """
 
-    def __init__(self, recipe: type[Recipe[Any]], run: Run) -> None:
+    def __init__(self, recipes: Sequence[type[Recipe[Any]]], run: Run) -> None:
         # Batches of many widths need more compiled CPU kernels than the caches hold by default.
         for variable in "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY":
             os.environ.setdefault(variable, "8192")
@@ -64,15 +67,24 @@ class Trainer:
         self.checkpoint = run.folder / "checkpoint.safetensors"
         torch.manual_seed(run.seed)
 
-        start = load_weights(recipe.method, run.start) if run.start else None
+        Team.check(recipes)
+        self.methods = [recipe.method for recipe in recipes]
+        self.method = ",".join(self.methods)
+        starts = {method: load_weights(method, path) for method, path in run.start.items()}
+        start = starts.get(self.methods[0])
         data = {part.name: len(part.train) for part in run.corpus.parts}
-        self.state = _State({"data": data, "start": start.digest() if start else "ImageNet"})
+        self.state = _State({"data": data, "start": start.digest() if start else "scratch"})
         if run.corpus.own:
             self.state.identity["labels"] = zlib.crc32("\n".join(run.corpus.texts()).encode())
-        self.state.earlier = start.card["runs"] if start else []
-        saved = self._saved(recipe.method)
-        self.recipe = recipe(run.corpus, saved or start)
-        self.network = self.recipe.network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        if run.backbone:
+            self.state.identity["backbone"] = run.backbone
+        if saved := self._saved():
+            starts = {method: saved.member(method) for method in self.methods}
+        self.team = Team([recipe(run, starts.get(recipe.method)) for recipe in recipes])
+        self.recipe = recipe = self.team.lead
+        self.state.earlier = start.card["runs"] if start else list(recipe.earlier)
+        self.state.origin = start.digest() if start else recipe.origin
+        self.network = self.team.network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.rate = run.rate or recipe.rate / (5 if start else 1)
         self.mixed = _has_bfloat16(self.device)
         precision = torch.bfloat16 if self.mixed else torch.float32
@@ -83,12 +95,12 @@ class Trainer:
             self.state = _State(**saved.card)
             run.monitor.note(f"Resuming at {self.state.seconds / 60:.1f} minutes")
 
-    def _saved(self, method: str) -> Weights | None:
+    def _saved(self) -> Weights | None:
         if not self.checkpoint.exists():
             if self.run.weights.exists():
                 raise SceneTextError(f"{self.run.weights} exists; choose another folder with --out")
             return None
-        saved = load_weights(method, self.checkpoint, "checkpoint")
+        saved = load_weights(self.method, self.checkpoint, "checkpoint")
         if saved.card["identity"] != self.state.identity:
             raise SceneTextError(
                 f"{self.run.folder} holds a run with other data or starting weights; "
@@ -101,7 +113,7 @@ class Trainer:
         torch.set_num_threads(thread_count(run.threads))
         cv2.setNumThreads(1)  # the pictures are too small to share out
         if not state.steps and run.start:
-            run.monitor.note(f"Before training: {describe(run.score(run.start))}")
+            run.monitor.note(f"Before training: {describe(self._scores(run.start))}")
         budget = run.minutes * 60
         batches = self.recipe.batches(Random(f"{run.seed} {state.steps}"))
         saved_at, average = state.seconds, None
@@ -120,7 +132,9 @@ class Trainer:
             if state.seconds - saved_at >= min(60, budget / _CHECKPOINTS):
                 self._save_checkpoint()
                 saved_at = state.seconds
-            if state.seconds - state.validated >= budget / _VALIDATIONS:
+            if state.seconds - state.validated >= budget / max(
+                _VALIDATIONS // len(self.methods), 1
+            ):
                 self._validate()
         if state.validated < state.seconds:
             self._validate()
@@ -128,7 +142,7 @@ class Trainer:
     def _step(self, batch: Any, rate: float) -> float:
         torch.set_flush_denormal(True)  # tiny gradients are slow to compute with
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.mixed):
-            loss = self.recipe.loss(batch, self.device)
+            loss = self.team.loss(batch, self.device)
         loss.backward()
         torch.set_flush_denormal(False)
         if not torch.nn.utils.clip_grad_norm_(
@@ -141,26 +155,34 @@ class Trainer:
 
     def _save_checkpoint(self) -> None:
         arrays = to_arrays(self.network.state_dict() | self.optimizer.state)
-        recipe = self.recipe
-        Weights(recipe.method, arrays, recipe.config, asdict(self.state), "checkpoint").save(
-            self.checkpoint
-        )
+        saved = Weights(self.method, arrays, self.team.config, asdict(self.state), "checkpoint")
+        saved.save(self.checkpoint)
+
+    def _scores(self, files: dict[str, Path]) -> dict[str, float]:
+        return {
+            f"{method} {part}" if len(files) > 1 else part: score
+            for method, file in files.items()
+            for part, score in self.run.score(method, file).items()
+        }
 
     def _validate(self) -> None:
         run, state, recipe = self.run, self.state, self.recipe
         state.validated = state.seconds
         record = state.identity | {
+            "start": state.origin,
             "recipe": {"rate": self.rate, "decay": recipe.decay, "seed": run.seed},
             "minutes": round(state.seconds / 60, 1),
             "threads": thread_count(run.threads),
             "device": self.device.type,
             "samples": state.samples,
         }
-        arrays = pack(self.network, recipe.example())
-        weights = Weights(recipe.method, arrays, recipe.config, {"runs": [*state.earlier, record]})
+        if len(self.methods) > 1:
+            record["together"] = self.methods
+        card = {"runs": [*state.earlier, record]}
+        weights = Weights(self.method, self.team.arrays(), self.team.config, card)
         candidate = run.folder / "candidate.safetensors"
         weights.save(candidate)
-        record["validation"] = scores = run.score(candidate)
+        record["validation"] = scores = self._scores(dict.fromkeys(self.methods, candidate))
         candidate.unlink()
         state.best = max(state.best, score := statistics.mean(scores.values()))
         if kept := score >= state.best - _NOISE:

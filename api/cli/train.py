@@ -11,7 +11,7 @@ from scenetext.cli.options import Data, Device, Fonts, Seed, Threads
 
 
 def train(
-    name: Annotated[str, Argument(help="The method to train.")],
+    name: Annotated[str, Argument(help="A method, or several that share a trunk: A,B.")],
     out: Annotated[Path | None, Option(help="The run's folder. [default: runs/NAME]")] = None,
     minutes: Annotated[float, Option(help="The time budget of the whole run.")] = 30,
     folder: Annotated[Path | None, Option(help="Your own labelled pictures.")] = None,
@@ -25,6 +25,9 @@ def train(
     device: Device = "cpu",
     threads: Threads = None,
     seed: Seed = 0,
+    backbone: Annotated[
+        str | None, Option(help="For a deep detector: mobilenet, resnet18 or resnet50.")
+    ] = None,
 ) -> None:
     """Train or fine-tune a method. The same command resumes a run that was stopped."""
     with progress_bar() as monitor:
@@ -40,6 +43,7 @@ def train(
             device=device,
             threads=threads,
             seed=seed,
+            backbone=backbone,
             monitor=monitor,
         )
     print(weights)

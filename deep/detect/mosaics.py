@@ -31,7 +31,7 @@ class Tile:
     """A part of a mosaic, with its words and don't-care regions in its own coordinates."""
 
     window: tuple[slice, slice]
-    words: list[Polygon]
+    words: list[Label]
     ignored: list[Polygon]
 
 
@@ -157,7 +157,7 @@ def _aim(picture: _Picture, width: int, height: int, rng: Random) -> tuple[Array
 
 def _cut_tile(
     picture: _Picture, width: int, height: int, rng: Random
-) -> tuple[Image, list[Polygon], list[Polygon]]:
+) -> tuple[Image, list[Label], list[Polygon]]:
     centre, scale = _aim(picture, width, height, rng)
     draw = rng.random()
     angle = 0 if draw < 0.45 else rng.gauss(0, 0.13)
@@ -183,7 +183,7 @@ def _cut_tile(
         label, tall = picture.labels[index], picture.heights[index]
         polygon = label.polygon @ linear.T + shift
         if not label.ignore and _LEARNED[0] <= tall * scale <= _LEARNED[1]:
-            words.append(polygon)
+            words.append(Label(polygon, label.text))
         elif tall * scale > _SPECK and (label.ignore or tall * scale < _HUGE):
             ignored.append(polygon)
     return image, words, ignored

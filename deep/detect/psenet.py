@@ -66,7 +66,7 @@ class PSENet:
         """Return an untrained PyTorch network that the weights fit."""
         from scenetext.deep.detect.psenet_training import Network
 
-        return Network()
+        return Network(self.weights.config.get("backbone"))
 
     def detect(self, image: ImageSource) -> list[Region]:
         """Return a rectangle for each straight word, and a polygon for each curved one."""
@@ -84,7 +84,7 @@ class PSENet:
             return []
         stages, candidates, kept = recorded(), list[pyramid.Candidate](), []
         for level, scale in pyramid.levels(picture):
-            logits = pyramid.run_tiled(self._run, level, STRIDE)
+            (logits,) = pyramid.run_tiled(self._run, level)
             growth: list[Array] | None = None if stages is None else []
             found = [
                 region

@@ -1,10 +1,5 @@
 """The head, targets and loss of :class:`~scenetext.deep.detect.psenet.PSENet`."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from random import Random
-from typing import ClassVar
-
 import numpy as np
 import shapely
 import torch
@@ -13,15 +8,12 @@ from torch.nn import functional
 
 from scenetext.core import geometry
 from scenetext.core.arrays import Array, Polygon
-from scenetext.data.corpus import Corpus
-from scenetext.data.store import Weights
 from scenetext.deep import losses
-from scenetext.deep.backbones import SceneTrunk
 from scenetext.deep.blocks import ConvNorm
-from scenetext.deep.detect.mosaics import SIDE, Mosaic, Mosaics
+from scenetext.deep.detect.mosaics import SIDE, Mosaic
 from scenetext.deep.detect.psenet import STRIDE
-from scenetext.deep.export import unpack
-from scenetext.deep.recipe import Recipe
+from scenetext.deep.detect.training import DetectorRecipe, SceneBatch
+from scenetext.deep.detect.trunks import WIDTHS, scene_trunk
 
 #: Each kernel's scale, from the smallest to the whole word.
 SCALES = (0.45, 0.75, 1.0)
@@ -31,18 +23,20 @@ _TYPICAL_AREA = 400  # of a word, in cells
 class Network(nn.Module):
     """Takes ``(batch, height, width, 3)`` pictures to each kernel's logits, at half the size."""
 
-    def __init__(self) -> None:
+    def __init__(self, backbone: str | None) -> None:
         super().__init__()
-        self.trunk = SceneTrunk()
-        width = SceneTrunk.widths[0]
+        self.trunk = scene_trunk(backbone)
+        width = WIDTHS[0]
         self.head = ConvNorm(width, width)
         self.output = nn.Conv2d(width, 4 * len(SCALES), 1)
         assert self.output.bias is not None
         nn.init.constant_(self.output.bias, -2)
 
     def forward(self, pictures: Tensor) -> Tensor:
-        features = self.trunk(pictures.permute(0, 3, 1, 2))[0]
-        return functional.pixel_shuffle(self.output(self.head(features)), 2).float()
+        return self.predict(self.trunk(pictures.permute(0, 3, 1, 2)))
+
+    def predict(self, features: list[Tensor]) -> Tensor:
+        return functional.pixel_shuffle(self.output(self.head(features[0])), 2).float()
 
 
 def _cells(shape: shapely.Geometry, height: int, width: int) -> tuple[Array, Array]:
@@ -83,7 +77,9 @@ def _mosaic_targets(mosaic: Mosaic) -> Array:
     for tile in mosaic.tiles:
         rows, columns = (slice(s.start // STRIDE, s.stop // STRIDE) for s in tile.window)
         maps[:, rows, columns] = targets(
-            tile.words, tile.ignored, *mosaic.image[tile.window].shape[:2]
+            [word.polygon for word in tile.words],
+            tile.ignored,
+            *mosaic.image[tile.window].shape[:2],
         )
     return maps
 
@@ -104,40 +100,15 @@ def loss(logits: Tensor, maps: Tensor) -> Tensor:
     return total + 2 * entropy
 
 
-@dataclass(frozen=True, eq=False)
-class _Batch:
-    pictures: Array
-    maps: Array
-
-    def __len__(self) -> int:
-        return len(self.pictures)
-
-
-class PSENetRecipe(Recipe[_Batch]):
+class PSENetRecipe(DetectorRecipe):
     method = "psenet"
-    datasets: ClassVar[dict[str, float]] = {"icdar2015": 0.5, "total_text": 0.37, "icdar2013": 0.13}
     rate = 2e-3
-    clip = 3.0
+    weight = 6.0
+    network: Network
 
-    def __init__(self, corpus: Corpus, start: Weights | None) -> None:
-        self._mosaics = Mosaics(corpus)
-        self.config = {}
-        self.network = network = Network()
-        if start:
-            unpack(start, network)
-        else:
-            pictures = torch.from_numpy(next(self.batches(Random(0))).pictures)
-            network.trunk.load_imagenet(pictures.permute(0, 3, 1, 2))
+    def build(self, backbone: str | None) -> Network:
+        return Network(backbone)
 
-    def batches(self, rng: Random) -> Iterator[_Batch]:
-        while True:
-            mosaics = [self._mosaics.sample(rng) for _ in range(6)]
-            pictures = np.stack([mosaic.image for mosaic in mosaics], dtype=np.float32)
-            yield _Batch(pictures, np.stack([_mosaic_targets(mosaic) for mosaic in mosaics]))
-
-    def loss(self, batch: _Batch, device: torch.device) -> Tensor:
-        logits = self.network(torch.from_numpy(batch.pictures).to(device))
-        return loss(logits, torch.from_numpy(batch.maps).to(device))
-
-    def example(self) -> Tensor:
-        return torch.zeros(1, 64, 96, 3)
+    def head_loss(self, features: list[Tensor], batch: SceneBatch) -> Tensor:
+        maps = torch.from_numpy(np.stack([_mosaic_targets(mosaic) for mosaic in batch.mosaics]))
+        return loss(self.network.predict(features), maps.to(features[0].device))

@@ -15,7 +15,6 @@ from scenetext.core.results import Region
 from scenetext.deep.runtime import Runner
 
 _TILE, _OVERLAP = 1280, 96
-_BEST_HEIGHT = 34
 _LEAST_HEIGHT = 16  # in a halved level; the level before it saw such a word better
 
 
@@ -36,27 +35,28 @@ def levels(image: Image) -> Iterator[tuple[Image, float]]:
     return halvings(image, 44)
 
 
-def run_tiled(run: Runner, image: Image, stride: int) -> Array:
+def run_tiled(run: Runner, image: Image) -> list[Array]:
     """Return a network's maps for a picture of any size, in memory that the size barely affects."""
-    rows, columns = (math.ceil(side / stride) for side in image.shape[:2])
-    maps = None
+    wholes: list[Array] = []
     for (top, bottom), (y0, y1) in _spans(image.shape[0]):
         for (left, right), (x0, x1) in _spans(image.shape[1]):
             tile = image[y0:y1, x0:x1]
             below, beside = -tile.shape[0] % 16, -tile.shape[1] % 16
-            tile = cv2.copyMakeBorder(
-                tile, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=_edge(tile)
-            )
-            found = run(tile[None].astype(np.float32))[0]
-            if maps is None:
-                maps = np.empty((len(found), rows, columns), found.dtype)
-            part = maps[
-                :, top // stride : -(-bottom // stride), left // stride : -(-right // stride)
-            ]
-            found = found[:, (top - y0) // stride :, (left - x0) // stride :]
-            part[:] = found[:, : part.shape[1], : part.shape[2]]
-    assert maps is not None
-    return maps
+            if below or beside:
+                tile = cv2.copyMakeBorder(
+                    tile, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=_edge(tile)
+                )
+            for index, (maps,) in enumerate(run(tile[None].astype(np.float32))):
+                stride = len(tile) // maps.shape[1]
+                if index == len(wholes):
+                    shape = (math.ceil(side / stride) for side in image.shape[:2])
+                    wholes.append(np.empty((len(maps), *shape), maps.dtype))
+                part = wholes[index][
+                    :, top // stride : -(-bottom // stride), left // stride : -(-right // stride)
+                ]
+                found = maps[:, (top - y0) // stride :, (left - x0) // stride :]
+                part[:] = found[:, : part.shape[1], : part.shape[2]]
+    return wholes
 
 
 def _edge(image: Image) -> list[float]:
@@ -70,10 +70,15 @@ def _spans(size: int) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
         yield (start, min(start + step, size)), (max(start - _OVERLAP, 0), start + step + _OVERLAP)
 
 
-def merge(candidates: list[Candidate]) -> list[Region]:
+def merge(candidates: list[Candidate], best_height: float = 34) -> list[Region]:
     """Keep one region for each word: from the level that is surest and saw it at a good size."""
+
+    def priority(candidate: Candidate) -> float:
+        misfit = abs(math.log2(max(candidate.height, 1) / best_height))
+        return 0.06 * misfit - candidate.region.confidence
+
     ranked = sorted(
-        (c for c in candidates if c.scale == 1 or c.height >= _LEAST_HEIGHT), key=_priority
+        (c for c in candidates if c.scale == 1 or c.height >= _LEAST_HEIGHT), key=priority
     )
     shapes = geometry.shapes([candidate.region.polygon for candidate in ranked])
     areas = shapely.area(shapes)
@@ -86,9 +91,3 @@ def merge(candidates: list[Candidate]) -> list[Region]:
         shared = shapely.area(shapely.intersection(shape, shapes[rivals]))
         kept[index] = shared.sum() < 0.4 * areas[index] and (shared < 0.6 * areas[rivals]).all()
     return [candidate.region for candidate, keep in zip(ranked, kept, strict=True) if keep]
-
-
-def _priority(candidate: Candidate) -> float:
-    return (
-        0.06 * abs(math.log2(max(candidate.height, 1) / _BEST_HEIGHT)) - candidate.region.confidence
-    )

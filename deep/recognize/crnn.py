@@ -130,7 +130,7 @@ class CRNN:
             size = max(1, _BATCH_COLUMNS // width)
             for start in range(0, len(indices), size):
                 chosen = indices[start : start + size]
-                scores = self._run(np.stack([prepare(crops[index], width) for index in chosen]))
+                (scores,) = self._run(np.stack([prepare(crops[index], width) for index in chosen]))
                 columns.update(zip(chosen, np.exp(scores, dtype=np.float64), strict=True))
         return [columns[index] for index in range(len(crops))]
 

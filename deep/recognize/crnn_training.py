@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from scenetext.core.alphabet import ALPHABET, plain
-from scenetext.data.corpus import Corpus
+from scenetext.data.runs import Run
 from scenetext.data.store import Weights
 from scenetext.deep.backbones import WordResNet
 from scenetext.deep.blocks import ConvNorm
@@ -90,7 +90,8 @@ class CRNNRecipe(Recipe[WordBatch]):
     rate = 2e-3
     clip = 20.0
 
-    def __init__(self, corpus: Corpus, start: Weights | None) -> None:
+    def __init__(self, run: Run, start: Weights | None) -> None:
+        self._corpus = corpus = run.corpus
         alphabet = start.config["alphabet"] if start else ALPHABET
         self.network = network = Network(len(alphabet) + 1)
         if start:
@@ -102,14 +103,13 @@ class CRNNRecipe(Recipe[WordBatch]):
             network.add_classes(len(added))
             alphabet += "".join(added)
         self.config = {"alphabet": alphabet}
-        self._batches = WordBatches(corpus, alphabet)
 
     def batches(self, rng: Random) -> Iterator[WordBatch]:
-        return self._batches.stream(rng)
+        return WordBatches(self._corpus, self.config["alphabet"]).stream(rng)
 
     def loss(self, batch: WordBatch, device: torch.device) -> Tensor:
         scores = self.network(torch.from_numpy(batch.images).to(device))
         return ctc_loss(scores, batch, self.config["alphabet"]) / 64
 
-    def example(self) -> Tensor:
-        return torch.zeros(2, HEIGHT, 64, 3)
+    def examples(self) -> dict[str, tuple[Tensor, ...]]:
+        return {"forward": (torch.zeros(2, HEIGHT, 64, 3),)}

@@ -1,0 +1,162 @@
+"""What the classical detectors have in common: from letter candidates to words."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import ClassVar, NamedTuple, TypeAlias
+
+import numpy as np
+
+from scenetext.classic import grouping, selection
+from scenetext.classic.boosting import Trees
+from scenetext.classic.grouping import Proposals
+from scenetext.classic.letters import Letters
+from scenetext.core.arrays import Array, Image
+from scenetext.core.cores import thread_count
+from scenetext.core.image import ImageSource, load_image
+from scenetext.core.results import Region
+from scenetext.core.sketch import GREEN, RED, YELLOW, Sketch, box_corners
+from scenetext.core.stages import Stage, recorded, result_stage
+from scenetext.data.store import Weights, WeightsPath, load_weights
+
+
+class Candidates(NamedTuple):
+    """The possible letters of one pass, in the coordinates of an ``image`` at some ``scale``.
+
+    ``stages`` draws, when asked, how they came about, on the whole picture and on a close-up.
+    """
+
+    letters: Letters
+    image: Image
+    scale: float
+    stages: Callable[[Sketch, Sketch], list[Stage]]
+
+
+#: One search for letters, such as in one channel for one polarity. Passes run side by side.
+Pass: TypeAlias = Callable[[], Candidates]
+
+
+class LetterDetector(ABC):
+    """Finds candidates in several passes, scores them as letters, and groups them into words.
+
+    All of them depart from their papers in these ways: boosted trees score the letters; and each
+    line is split into words in several ways, among which a second set of trees chooses.
+
+    Parameters
+    ----------
+    threshold
+        The least confidence of a word; by default the one chosen in training.
+    size
+        A photo is shrunk until its shorter side is no more than this many pixels.
+    weights
+        A file from ``scenetext train``; by default the shipped one.
+    threads
+        How many passes run at once.
+    """
+
+    method: ClassVar[str]
+    size: int = 900
+    #: What is added around a word's letters, as a share of its height.
+    margin: ClassVar[float] = 0.08
+
+    def __init__(
+        self,
+        *,
+        threshold: float | None = None,
+        size: int | None = None,
+        weights: WeightsPath | Weights = None,
+        threads: int | None = None,
+    ) -> None:
+        self.weights = (
+            weights if isinstance(weights, Weights) else load_weights(self.method, weights)
+        )
+        self.threshold = self.weights.config["threshold"] if threshold is None else threshold
+        self.size = self.size if size is None else size
+        self._threads = thread_count(threads)
+
+    @cached_property
+    def _letter_trees(self) -> Trees:
+        return Trees.load(self.weights.arrays, "letters")
+
+    @cached_property
+    def _word_trees(self) -> Trees:
+        return Trees.load(self.weights.arrays, "words")
+
+    @abstractmethod
+    def passes(self, image: Image) -> Iterator[Pass]:
+        """Yield the searches for letters."""
+
+    def score(self, found: Candidates) -> Array:
+        """Return the probability that each candidate is a letter."""
+        return self._letter_trees.predict(found.letters.features)
+
+    def group(self, letters: Letters, scores: Array) -> list[Proposals]:
+        """Propose words from one pass's letters, leniently and strictly."""
+        return [grouping.propose_words(letters, scores, least) for least in (0.08, 0.35)]
+
+    def group_stages(self, sketch: Sketch, letters: Letters, scores: Array) -> list[Stage]:
+        """Draw what is particular to :meth:`group`."""
+        return []
+
+    def words(self, letters: Letters, scores: Array, scale: float) -> Proposals:
+        """Return one pass's proposals, in the photo's coordinates."""
+        kept = grouping.distinct(letters.boxes, scores)
+        corners, features = map(
+            np.concatenate, zip(*self.group(letters.take(kept), scores[kept]), strict=True)
+        )
+        return Proposals(corners / scale, features)
+
+    def detect(self, image: ImageSource) -> list[Region]:
+        """Return a rotated rectangle for each word."""
+        picture, stages = load_image(image), recorded()
+        if not picture.size:
+            return []
+        kept = []
+
+        def search(one: Pass) -> Proposals:
+            found = one()
+            scores = self.score(found)
+            if stages is not None:
+                kept.append((found, scores))
+            return self.words(found.letters, scores, found.scale)
+
+        with ThreadPoolExecutor(self._threads) as pool:
+            proposals = selection.pool(list(pool.map(search, self.passes(picture))))
+        scores = self._word_trees.predict(proposals.features)
+        regions = selection.select(proposals, scores, self.threshold, self.margin)
+        if stages is not None and kept:
+            stages += self._letter_stages(
+                *max(kept, key=lambda k: (k[1] > 0.5).sum() * k[0].scale ** 0.5)
+            )
+            stages += [
+                Stage(
+                    "Proposals",
+                    f"In each of {len(kept)} passes, like letters form lines, and each line is "
+                    "split at its gaps in several ways. These are the more plausible proposals.",
+                    Sketch(picture).draw((proposals.corners[scores > 0.005], YELLOW)),
+                ),
+                result_stage(
+                    picture,
+                    regions,
+                    "A second classifier scores the proposals, and the best of those that overlap "
+                    "is kept.",
+                ),
+            ]
+        return regions
+
+    def _letter_stages(self, found: Candidates, scores: Array) -> list[Stage]:
+        letters, whole = found.letters, Sketch(found.image)
+        corners = box_corners(letters.boxes)
+        merit = scores**4 * (letters.boxes[:, 3] - letters.boxes[:, 1]).clip(0, 30)
+        kept = grouping.distinct(letters.boxes, scores)
+        return [
+            *found.stages(whole, Sketch(found.image, corners[np.argsort(-merit)[:1]])),
+            Stage(
+                "Letters",
+                "The candidates of that pass. A classifier believes the green ones, and doubts the "
+                "red.",
+                whole.draw((corners[scores <= 0.5], RED), (corners[scores > 0.5], GREEN)),
+            ),
+            *self.group_stages(whole, letters.take(kept), scores[kept]),
+        ]

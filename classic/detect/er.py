@@ -1,0 +1,78 @@
+"""Text detection with class-specific extremal regions."""
+
+from functools import cached_property
+
+import numpy as np
+
+from scenetext.classic import extremal
+from scenetext.classic.boosting import Trees
+from scenetext.classic.component_tree import Tree
+from scenetext.classic.detect.regions import Choice, RegionDetector, boxed, painted
+from scenetext.core.arrays import Array
+from scenetext.core.sketch import RED, Sketch
+from scenetext.core.stages import Stage
+
+_LEAST = 0.06
+
+
+def incremental_features(tree: Tree, growth: Array, regions: Array) -> Array:
+    """Return what the first stage judges by. None of it looks at a region's pixels."""
+    wide, tall = (tree.boxes[regions, 2:] - tree.boxes[regions, :2]).T.astype(float)
+    area, perimeter = tree.area[regions], tree.perimeter[regions]
+    columns = [
+        wide / tall,
+        np.sqrt(area) / perimeter,
+        1 - tree.euler[regions],
+        tree.crossings[regions] / tall,
+        area / (wide * tall),
+        perimeter / (wide + tall),
+        tall,
+        growth[regions],
+    ]
+    return np.stack(columns, axis=1, dtype=np.float32)
+
+
+class ER(RegionDetector):
+    """Every extremal region is a candidate, stable or not. A first classifier judges each by
+    descriptors that cost a constant time as regions merge: aspect, compactness, holes and
+    horizontal crossings. Only the peaks of its probability along the tree reach a second
+    classifier, with costlier features.
+
+    Departures from the paper, besides those of :class:`LetterDetector`: the channels are brightness
+    and two colour differences; crossings are the mean over all rows, not the median of three; the
+    first stage also sees a region's height, fill and growth; and the second has more features.
+
+    References
+    ----------
+    Neumann and Matas (2012). Real-time scene text localization and recognition.
+    """
+
+    method = "er"
+
+    @cached_property
+    def _first_stage(self) -> Trees:
+        return Trees.load(self.weights.arrays, "first")
+
+    def choose(self, tree: Tree, growth: Array) -> Choice:
+        possible = np.flatnonzero(extremal.plausible(tree))
+        chances = np.zeros(len(growth))
+        chances[possible] = self._first_stage.predict(incremental_features(tree, growth, possible))
+        regions = extremal.peaks(tree, chances > _LEAST, chances, 0.75)
+
+        def stages(sketch: Sketch) -> list[Stage]:
+            return [
+                Stage(
+                    "All extremal regions",
+                    f"{len(possible):,} have a size that a letter could. Their area, box, perimeter, "
+                    "holes and crossings came with the tree.",
+                    sketch.draw((boxed(tree, possible[:: len(possible) // 3000 + 1]), RED)),
+                ),
+                Stage(
+                    "First stage",
+                    f"A quick classifier on those keeps {len(regions):,}: the peaks of its "
+                    "probability along each branch. They go on to the second.",
+                    painted(sketch, tree, regions),
+                ),
+            ]
+
+        return Choice(regions, chances[regions], stages)
