@@ -8,11 +8,11 @@ from scenetext.deep.blocks import Bottleneck, ConvNorm, Residual
 
 
 def download(name: str) -> dict[str, Tensor]:
-    from huggingface_hub import constants, hf_hubdownload
+    from huggingface_hub import constants, hf_hub_download
 
     constants.HF_HUB_DISABLE_TELEMETRY = True
     try:
-        return load_file(hf_hubdownload(name, "model.safetensors"))
+        return load_file(hf_hub_download(name, "model.safetensors"))
     except OSError as error:
         raise WeightsError(f"cannot fetch {name} from huggingface.co: {error}") from None
 
