@@ -37,13 +37,15 @@ ENTRIES = [
         "swt",
         "classic.detect.swt:SWT",
         2010,
-        "Epshtein, Ofek and Wexler 2010, Detecting text in natural scenes with stroke width transform",
+        "Epshtein, Ofek and Wexler 2010, Detecting text in natural scenes with stroke width "
+        "transform",
     ),
     _ours(
         "mser",
         "classic.detect.mser:MSER",
         2010,
-        "Neumann and Matas 2010, A method for text localization and recognition in real-world images",
+        "Neumann and Matas 2010, A method for text localization and recognition in real-world "
+        "images",
     ),
     _ours(
         "hog-ferns",
@@ -85,7 +87,8 @@ ENTRIES = [
         "ctpn",
         "deep.detect.ctpn:CTPN",
         2016,
-        "Tian et al. 2016, Detecting text in natural image with connectionist text proposal network",
+        "Tian et al. 2016, Detecting text in natural image with connectionist text proposal "
+        "network",
     ),
     _ours(
         "fcrn",
@@ -133,7 +136,8 @@ ENTRIES = [
         "corner",
         "deep.detect.corner:Corner",
         2018,
-        "Lyu et al. 2018, Multi-oriented scene text detection via corner localization and region segmentation",
+        "Lyu et al. 2018, Multi-oriented scene text detection via corner localization and region "
+        "segmentation",
     ),
     _ours(
         "psenet",
@@ -142,10 +146,79 @@ ENTRIES = [
         "Li et al. 2018, Shape robust text detection with progressive scale expansion network",
     ),
     _ours(
+        "mser-cnn",
+        "deep.detect.mser_cnn:MSERCNN",
+        2014,
+        "Huang et al. 2014, Robust scene text detection with CNN induced MSER trees",
+        hybrid=True,
+    ),
+    _ours(
+        "plex",
+        "classic.recognize.plex:PLEX",
+        2011,
+        "Wang, Babenko and Belongie 2011, End-to-end scene text recognition",
+    ),
+    _ours(
+        "crf",
+        "classic.recognize.crf:CRF",
+        2012,
+        "Mishra et al. 2012, Scene text recognition using higher order language priors",
+    ),
+    _ours(
+        "photoocr",
+        "classic.recognize.photoocr:PhotoOCR",
+        2013,
+        "Bissacco et al. 2013, PhotoOCR: reading text in uncontrolled conditions",
+    ),
+    _ours(
+        "strokelets",
+        "classic.recognize.strokelets:Strokelets",
+        2014,
+        "Yao et al. 2014, Strokelets: a learned multi-scale representation for scene text "
+        "recognition",
+    ),
+    _ours(
+        "phoc",
+        "classic.recognize.phoc:PHOC",
+        2014,
+        "Almazán et al. 2014, Word spotting and recognition with embedded attributes",
+    ),
+    _ours(
+        "dictnet",
+        "deep.recognize.dictnet:DictNet",
+        2014,
+        "Jaderberg et al. 2014, Synthetic data and artificial neural networks",
+    ),
+    _ours(
+        "charnet-crf",
+        "deep.recognize.charnet_crf:CharNetCRF",
+        2015,
+        "Jaderberg et al. 2015, Deep structured output learning",
+    ),
+    _ours(
+        "r2am",
+        "deep.recognize.r2am:R2AM",
+        2016,
+        "Lee and Osindero 2016, Recursive recurrent nets with attention modeling",
+    ),
+    _ours(
+        "rare",
+        "deep.recognize.rare:RARE",
+        2016,
+        "Shi et al. 2016, Robust scene text recognition with automatic rectification",
+    ),
+    _ours(
+        "edit-prob",
+        "deep.recognize.edit_prob:EditProb",
+        2018,
+        "Bai et al. 2018, Edit probability for scene text recognition",
+    ),
+    _ours(
         "crnn",
         "deep.recognize.crnn:CRNN",
         2016,
-        "Shi, Bai and Yao 2016, An end-to-end trainable neural network for image-based sequence recognition",
+        "Shi, Bai and Yao 2016, An end-to-end trainable neural network for image-based sequence "
+        "recognition",
     ),
     MethodInfo(
         "crnn-english",
@@ -154,6 +227,19 @@ ENTRIES = [
         2016,
         "crnn's weights, decoded under a prior for English words",
         "deep.recognize.crnn_english:EnglishCRNN",
+    ),
+    _ours(
+        "textproposals",
+        "deep.spot.textproposals:TextProposals",
+        2017,
+        "Gómez and Karatzas 2017, TextProposals: a text-specific selective search algorithm",
+        hybrid=True,
+    ),
+    _ours(
+        "fots",
+        "deep.spot.fots:FOTS",
+        2018,
+        "Liu et al. 2018, FOTS: fast oriented text spotting with a unified network",
     ),
     MethodInfo(
         "rapidocr",

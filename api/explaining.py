@@ -8,21 +8,24 @@ from scenetext.core.arrays import Image
 from scenetext.core.crops import straighten
 from scenetext.core.errors import SceneTextError
 from scenetext.core.image import ImageSource, load_image
+from scenetext.core.lexicon import LexiconSource, as_lexicon
 from scenetext.core.stages import Explanation, recording
 from scenetext.reader import read
 
 
-def explain(method: Any, image: ImageSource) -> Explanation:
+def explain(method: Any, image: ImageSource, lexicon: LexiconSource | None = None) -> Explanation:
     """Run a method, given as a name, weights file or object, and return its stages.
 
-    A recognizer takes a word crop. Given a photo, it explains the largest word in it.
+    A recognizer takes a word crop. Given a photo, it explains the largest word in it. A
+    detector has no use for the ``lexicon``.
     """
     built, picture = catalogue.build(method, None, "cpu", None), load_image(image)
     entry, task = catalogue.entry_of(built), catalogue.task_of(built)
     name = entry.name if entry else type(built).__name__
     subject = [_largest_word(picture)] if task == "recognize" else picture
+    words = [] if task == "detect" else [as_lexicon(lexicon)]
     with recording() as stages:
-        result = getattr(built, task)(subject)
+        result = getattr(built, task)(subject, *words)
     if not stages:
         raise SceneTextError(f"{name} has no stages to show for this picture")
     return Explanation(f"{name}: {entry.reference}" if entry else name, stages, result)

@@ -1,5 +1,7 @@
 """Drawing words on the picture that they were read from."""
 
+import html
+import math
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -43,3 +45,22 @@ def draw(
         pen.rectangle((x, y, x + wide, y + tall), (0, 0, 0, 190))
         pen.text((x + 2, y), text, (255, 255, 255), font)
     return picture
+
+
+def svg(words: Sequence[tuple[Polygon, str]], width: int, height: int) -> str:
+    """Return a blank page of a picture's shape, with each text set in its polygon."""
+    shapes = []
+    for polygon, text in words:
+        (x, y), (length, tall) = polygon.mean(axis=0), geometry.size(polygon)
+        points = " ".join(f"{value:.1f}" for value in polygon.ravel())
+        angle = math.degrees(geometry.direction(polygon))
+        shapes.append(
+            f'<polygon points="{points}" fill="none" stroke="rgb{GREEN}" stroke-width="0.3%"/>'
+            f'<text transform="translate({x:.1f} {y:.1f}) rotate({angle:.1f})" dy="0.35em" '
+            f'font-size="{0.7 * tall:.1f}" textLength="{0.9 * length:.1f}" '
+            f'lengthAdjust="spacingAndGlyphs">{html.escape(text)}</text>'
+        )
+    return (
+        f'<svg viewBox="0 0 {width} {height}" text-anchor="middle" font-family="sans-serif" '
+        f'style="max-width:480px;max-height:480px;background:#f4f4f4">{"".join(shapes)}</svg>'
+    )

@@ -1,5 +1,6 @@
 """What methods return."""
 
+import html
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ import PIL.Image
 
 from scenetext.core import geometry
 from scenetext.core.arrays import Polygon
-from scenetext.core.drawing import draw
+from scenetext.core.drawing import draw, svg
 from scenetext.core.image import ImageSource, load_image
 from scenetext.core.layout import arrange
 
@@ -81,6 +82,10 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result {self.width}×{self.height} {self.text!r}>"
+
+    def _repr_html_(self) -> str:
+        drawn = svg([(word.polygon, word.text) for word in self.words], self.width, self.height)
+        return f"{drawn}<pre>{html.escape(self.text)}</pre>"
 
     def to_dict(self) -> dict[str, Any]:
         """Return plain data, as ``scenetext read --format jsonl`` prints it."""

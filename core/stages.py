@@ -3,12 +3,12 @@
 import io
 import os
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from scenetext.core.arrays import Image
 from scenetext.core.drawing import MARK, draw
 from scenetext.core.files import write_whole
-from scenetext.core.results import Region
+from scenetext.core.results import Reading, Region
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,9 @@ class Stage:
     caption: str
     image: Image
 
+
+#: A reading, and a function that draws how it came about.
+Explained: TypeAlias = tuple[Reading, Callable[[], list[Stage]]]
 
 _recording: ContextVar[list[Stage] | None] = ContextVar("stages", default=None)
 
@@ -39,6 +42,16 @@ def recording() -> Iterator[list[Stage]]:
     token = _recording.set(stages := list[Stage]())
     try:
         yield stages
+    finally:
+        _recording.reset(token)
+
+
+@contextmanager
+def unrecorded() -> Iterator[None]:
+    """Keep the stages of a method that another one calls out of the explanation."""
+    token = _recording.set(None)
+    try:
+        yield
     finally:
         _recording.reset(token)
 

@@ -113,6 +113,13 @@ class FeaturePyramid(nn.Module):
         return merged
 
 
+def freeze(module: nn.Module) -> None:
+    """Stop layers from learning. Gradients still pass through them."""
+    for layer in module.requires_grad_(False).modules():
+        if isinstance(layer, nn.BatchNorm2d):
+            layer.eval()
+
+
 def sample(features: Tensor, points: Tensor) -> Tensor:
     """Read features bilinearly at ``(batch, rows, columns, 2)`` points, given as x and y in cells.
 

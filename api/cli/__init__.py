@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from scenetext.cli import compare, explain, export, methods, read, synth, train
+from scenetext.cli import compare, demo, explain, export, methods, read, synth, train
 from scenetext.cli.console import complain
 from scenetext.core.errors import SceneTextError
 
@@ -23,6 +23,7 @@ for command in (
     compare.evaluate,
     compare.compare,
     explain.explain,
+    demo.demo,
     export.export,
 ):
     app.command()(command)

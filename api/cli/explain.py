@@ -14,6 +14,7 @@ def explain(
     name: Annotated[str, Argument(help="A method, or a weights file.")],
     image: Annotated[str, Argument(help="A photo or, for a recognizer, a word crop.")],
     out: Annotated[Path, Option(help="The .png file to write.")],
+    lexicon: Annotated[Path | None, Option(help="A file with a word on each line.")] = None,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace another file at --out.")
     ] = False,
@@ -22,5 +23,5 @@ def explain(
     if out.suffix.lower() != ".png":
         raise SceneTextError(f"{out}: an explanation is saved as .png")
     Drawings(out, overwrite).check([image])
-    explaining.explain(name, image).save(out)
+    explaining.explain(name, image, lexicon).save(out)
     print(out)

@@ -18,7 +18,7 @@ _ALIKE = np.array([1.6, 9, 0.7, 0.5, 9, 0.8, 0.7, 0.7])
 
 
 def track(letters: Letters, strong: Array) -> Array:
-    """Return which letters, sorted from the left, are strong or lead to one through like letters."""
+    """Return which letters, sorted from the left, are strong or reach one through like letters."""
     near, differences = pairs.neighbours(letters)
     groups = pairs.link(len(strong), near[(differences < _ALIKE).all(axis=1)])
     return np.isin(groups, groups[strong])
@@ -80,8 +80,8 @@ class CannyText(RegionDetector):
         return [
             Stage(
                 "Hysteresis",
-                "Strong letters (green) are kept. Weak ones are kept if like neighbours tie them to "
-                "a strong one (yellow), and dropped if not (red).",
+                "Strong letters (green) are kept. Weak ones are kept if like neighbours tie them "
+                "to a strong one (yellow), and dropped if not (red).",
                 sketch.draw(
                     (corners[~tracked], RED), (corners[tracked], YELLOW), (corners[strong], GREEN)
                 ),

@@ -1,10 +1,10 @@
 """What the classical detectors have in common: from letter candidates to words."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import ClassVar, NamedTuple, TypeAlias
+from typing import ClassVar, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from scenetext.core.results import Region
 from scenetext.core.sketch import GREEN, RED, YELLOW, Sketch, box_corners
 from scenetext.core.stages import Stage, recorded, result_stage
 from scenetext.data.store import Weights, WeightsPath, load_weights
+
+A = TypeVar("A")
+B = TypeVar("B")
 
 
 class Candidates(NamedTuple):
@@ -87,6 +90,11 @@ class LetterDetector(ABC):
     def passes(self, image: Image) -> Iterator[Pass]:
         """Yield the searches for letters."""
 
+    def map(self, work: Callable[[A], B], items: Iterable[A]) -> list[B]:
+        """Do some work on each item, on this detector's threads."""
+        with ThreadPoolExecutor(self._threads) as pool:
+            return list(pool.map(work, items))
+
     def score(self, found: Candidates) -> Array:
         """Return the probability that each candidate is a letter."""
         return self._letter_trees.predict(found.letters.features)
@@ -109,10 +117,18 @@ class LetterDetector(ABC):
 
     def detect(self, image: ImageSource) -> list[Region]:
         """Return a rotated rectangle for each word."""
-        picture, stages = load_image(image), recorded()
+        picture = load_image(image)
         if not picture.size:
             return []
-        kept = []
+        regions = selection.select(*self.rank(picture), self.threshold, self.margin)
+        if (stages := recorded()) is not None:
+            caption = "A second classifier scores them. Of those that overlap, the best is kept."
+            stages.append(result_stage(picture, regions, caption))
+        return regions
+
+    def rank(self, picture: Image) -> tuple[Proposals, Array]:
+        """Return the proposals of every pass, and the probability that each is a word."""
+        stages, kept = recorded(), []
 
         def search(one: Pass) -> Proposals:
             found = one()
@@ -121,10 +137,8 @@ class LetterDetector(ABC):
                 kept.append((found, scores))
             return self.words(found.letters, scores, found.scale)
 
-        with ThreadPoolExecutor(self._threads) as pool:
-            proposals = selection.pool(list(pool.map(search, self.passes(picture))))
+        proposals = selection.pool(self.map(search, self.passes(picture)))
         scores = self._word_trees.predict(proposals.features)
-        regions = selection.select(proposals, scores, self.threshold, self.margin)
         if stages is not None and kept:
             stages += self._letter_stages(
                 *max(kept, key=lambda k: (k[1] > 0.5).sum() * k[0].scale ** 0.5)
@@ -136,14 +150,8 @@ class LetterDetector(ABC):
                     "split at its gaps in several ways. These are the more plausible proposals.",
                     Sketch(picture).draw((proposals.corners[scores > 0.005], YELLOW)),
                 ),
-                result_stage(
-                    picture,
-                    regions,
-                    "A second classifier scores the proposals, and the best of those that overlap "
-                    "is kept.",
-                ),
             ]
-        return regions
+        return proposals, scores
 
     def _letter_stages(self, found: Candidates, scores: Array) -> list[Stage]:
         letters, whole = found.letters, Sketch(found.image)

@@ -12,7 +12,7 @@ from scenetext.core.arrays import Array
 from scenetext.core.sketch import RED, Sketch
 from scenetext.core.stages import Stage
 
-_LEAST = 0.06
+_LEAST = 0.04
 
 
 def incremental_features(tree: Tree, growth: Array, regions: Array) -> Array:
@@ -40,7 +40,8 @@ class ER(RegionDetector):
 
     Departures from the paper, besides those of :class:`LetterDetector`: the channels are brightness
     and two colour differences; crossings are the mean over all rows, not the median of three; the
-    first stage also sees a region's height, fill and growth; and the second has more features.
+    first stage also sees a region's height, fill and growth; its probability is discounted for
+    growth; and the second has more features.
 
     References
     ----------
@@ -57,14 +58,16 @@ class ER(RegionDetector):
         possible = np.flatnonzero(extremal.plausible(tree))
         chances = np.zeros(len(growth))
         chances[possible] = self._first_stage.predict(incremental_features(tree, growth, possible))
-        regions = extremal.peaks(tree, chances > _LEAST, chances, 0.75)
+        # The probability is flat over a letter's many thresholds, so the steadiest has to win.
+        merits = chances * np.exp(-3 * growth)
+        regions = extremal.peaks(tree, merits > _LEAST, merits, 0.7)
 
         def stages(sketch: Sketch) -> list[Stage]:
             return [
                 Stage(
                     "All extremal regions",
-                    f"{len(possible):,} have a size that a letter could. Their area, box, perimeter, "
-                    "holes and crossings came with the tree.",
+                    f"{len(possible):,} have a size that a letter could. Their area, box, "
+                    "perimeter, holes and crossings came with the tree.",
                     sketch.draw((boxed(tree, possible[:: len(possible) // 3000 + 1]), RED)),
                 ),
                 Stage(

@@ -23,7 +23,8 @@ class FASText(LetterDetector):
 
     Departures from the paper, besides those of :class:`LetterDetector`: it also searches two colour
     channels; a threshold lies midway between the keypoint and its ground; the stroke area is the
-    share of a region's pixels whose ring is mostly outside it; and the classifier has more features.
+    share of a region's pixels whose ring is mostly outside it; and the classifier has more
+    features.
 
     References
     ----------

@@ -7,6 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from scenetext.classic import extremal, grouping, pairs
 from scenetext.classic.channels import channels
+from scenetext.classic.classifiers import to_arrays
 from scenetext.classic.detect import er, mser_cluster
 from scenetext.classic.detect.canny_text import CannyText
 from scenetext.classic.detect.fastext import FASText
@@ -15,6 +16,11 @@ from scenetext.classic.detect.regions import tree_of
 from scenetext.classic.detect.swt import SWT
 from scenetext.classic.detect.targets import letter_targets, word_numbers
 from scenetext.classic.detect.training import Example, LetterRecipe, fit_trees, pictures
+from scenetext.classic.detect.window_training import WindowRecipe
+from scenetext.classic.detect.windows import HOGSVM, HOGFerns
+from scenetext.classic.ferns import Ferns
+from scenetext.classic.recognize.windows import CLASSES
+from scenetext.classic.svm import KernelSVM
 from scenetext.core.arrays import Array
 
 
@@ -81,3 +87,17 @@ class MSERClusterRecipe(LetterRecipe):
             model = LogisticRegression().fit(differences[nearest], apart[nearest])
             weights = model.coef_[0].clip(0)
         return {"metric": np.append(weights, -model.intercept_[0])}
+
+
+class HOGFernsRecipe(WindowRecipe):
+    detector = HOGFerns
+
+    def fit_classifier(self, rows: Array, labels: Array) -> dict[str, Array]:
+        return to_arrays("characters", Ferns.fit(rows, labels, CLASSES, 128, seed=self.run.seed))
+
+
+class HOGSVMRecipe(WindowRecipe):
+    detector = HOGSVM
+
+    def fit_classifier(self, rows: Array, labels: Array) -> dict[str, Array]:
+        return to_arrays("characters", KernelSVM.fit(rows, labels, CLASSES, 900, 64, self.run.seed))

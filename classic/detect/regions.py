@@ -12,6 +12,7 @@ from scenetext.classic import extremal, shapes
 from scenetext.classic.channels import Channel, channels
 from scenetext.classic.component_tree import Tree, component_tree
 from scenetext.classic.detect.detector import Candidates, LetterDetector, Pass
+from scenetext.classic.letters import Letters
 from scenetext.core.arrays import Array, Image
 from scenetext.core.sketch import Sketch, box_corners
 from scenetext.core.stages import Stage, colour_map
@@ -54,13 +55,19 @@ class RegionDetector(LetterDetector):
     def passes(self, image: Image) -> Iterator[Pass]:
         return (partial(self.search, channel) for channel in channels(image, self.size))
 
+    def describe(
+        self, channel: Channel, tree: Tree, regions: Array, boxes: Array, *more: Array
+    ) -> tuple[Letters, Callable[[Sketch], list[Stage]]]:
+        """Return the regions' parts in the boxes as candidates, with ``more`` features."""
+        ranges = np.column_stack([tree.first[regions], regions])
+        return shapes.describe(tree.pixels, ranges, boxes, channel.image, *more), lambda _: []
+
     def search(self, channel: Channel) -> Candidates:
         tree = tree_of(channel)
         growth = extremal.variation(tree, 2)
         regions, merits, draw = self.choose(tree, growth)
-        ranges = np.column_stack([tree.first[regions], regions])
-        letters = shapes.describe(
-            tree.pixels, ranges, tree.boxes[regions], channel.image, growth[regions], merits
+        letters, last = self.describe(
+            channel, tree, regions, tree.boxes[regions], growth[regions], merits
         )
 
         def stages(whole: Sketch, close: Sketch) -> list[Stage]:
@@ -70,6 +77,6 @@ class RegionDetector(LetterDetector):
                 f"regions appear, grow and merge: {len(tree.parent):,} in the whole picture.",
                 close.lay(colour_map(tree.level[tree.pixels] * _STEP / 255, "turbo")),
             )
-            return [nested, *draw(whole)]
+            return [nested, *draw(whole), *last(whole)]
 
         return Candidates(letters, channel.image, channel.scale, stages)

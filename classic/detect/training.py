@@ -132,7 +132,8 @@ class LetterRecipe(Recipe):
     datasets: ClassVar[dict[str, float]] = {"icdar2013": 1.0, "total_text": 1.0, "icdar2015": 0.3}
 
     def __init_subclass__(cls) -> None:
-        cls.method = cls.detector.method
+        if hasattr(cls, "detector"):
+            cls.method = cls.detector.method
 
     def fit_candidates(self) -> dict[str, Array]:
         """Fit whatever the search for candidates needs."""
@@ -146,7 +147,7 @@ class LetterRecipe(Recipe):
         run, arrays = self.run, self.fit_candidates()
         detector = self.detector(weights=Weights(self.method, arrays, {"threshold": 0}, {}))
         examples = []
-        for name, image, labels in self.within(0.6, pictures(run.corpus, run.seed), 12):
+        for name, image, labels in self.within(0.85, pictures(run.corpus, run.seed), 12):
             found = (one() for one in detector.passes(image))
             examples.append(Example(labels, [(x.letters, x.scale) for x in found]))
             self.counts[name] += 1

@@ -26,7 +26,7 @@ class Anchors(NamedTuple):
         return placed
 
     def fired(self, maps: Array, least: float) -> tuple[Array, Array, Array]:
-        """Return the anchors that score at least ``least``, their scores and their other outputs."""
+        """Return the anchors that score at least ``least``, their scores and other outputs."""
         maps = maps.reshape(len(self.shapes), -1, *maps.shape[-2:])
         kinds, rows, columns = np.nonzero(maps[:, 0] >= logit(least))
         values = maps[kinds, :, rows, columns].astype(float)

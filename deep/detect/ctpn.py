@@ -31,8 +31,9 @@ def _slices(truth: Truth) -> tuple[Array, Array]:
 
 
 class CTPN(BoxDetector):
-    """Anchors are all one column wide, and predict only where their slice of a word lies vertically.
-    An LSTM along each row gives them context. Slices are chained, and the two ends are refined.
+    """Anchors are all one column wide, and predict only where their slice of a word lies
+    vertically. An LSTM along each row gives them context. Slices are chained, and the two ends are
+    refined.
 
     Departures from the paper, besides those of :class:`BoxDetector`: columns are 8 pixels wide; a
     chain is cut where a slice places its word's side, which gives words and not lines; and a line

@@ -56,58 +56,62 @@ class EAST(BoxDetector):
         return [target]
 
     def decode(self, maps: list[Array]) -> Found:
-        (cells,) = maps
-        rows, columns = np.nonzero(cells[0] > 0)
-        values = cells[:, rows, columns].T.astype(float)
-        sides, angles = np.exp(values[:, 1:5].clip(-5, 5)) * _UNIT, values[:, 5]
-        origins = centres(rows, columns, STRIDE)
-        middles = origins + turned((sides[:, 2:] - sides[:, :2]) / 2, angles)
-        each = boxes.corners(np.column_stack([middles, sides[:, :2] + sides[:, 2:], angles]))
-        runs, sums, counts = merge_neighbours(each, sigmoid(values[:, 0]))
-        _, quads = boxes.suppress(runs, sums, 0.2, votes=0.4)
-        agree = boxes.overlaps(quads, runs) > 0.4
-        expected = (_cores(boxes.from_corners(quads))[:, 2:4] / STRIDE).clip(1).prod(axis=1)
-        scores = agree @ sums / np.maximum(agree @ counts, 0.6 * expected)
+        return decode(maps)
 
-        def stages(whole: Sketch, close: Sketch) -> list[Stage]:
-            some = slice(None, None, 23)
-            steps = np.stack([sides[some, k, None] * _WAYS[k] for k in range(4)])
-            rays = [
-                ray
-                for step in steps
-                for ray in np.stack([origins[some], origins[some] + turned(step, angles[some])], 1)
-            ]
-            tilt = (0.5 + cells[5] / (math.pi / 2)) * (cells[0] > 0) + 0.5 * (cells[0] <= 0)
-            return [
-                Stage(
-                    "Scores",
-                    "The probability that a cell lies in the core of a word.",
-                    whole.heat(sigmoid(cells[0]), STRIDE),
-                ),
-                Stage(
-                    "Distances",
-                    "Close up, for a few cells: each predicts how far away the four sides are.",
-                    close.draw((rays, YELLOW), (origins[some, None], RED)),
-                ),
-                Stage(
-                    "Angles",
-                    "Each also predicts the word's angle: blue for rising, red for falling.",
-                    whole.heat(tilt, STRIDE, "coolwarm"),
-                ),
-                Stage(
-                    "A box for each cell",
-                    f"That makes {len(each)} boxes, many for every word.",
-                    close.draw((each, YELLOW)),
-                ),
-                Stage(
-                    "Locality-aware NMS",
-                    f"Neighbours along a row are averaged first (yellow), so that only {len(runs)} "
-                    "boxes go on to suppression (green).",
-                    close.draw((runs, YELLOW), (quads, GREEN)),
-                ),
-            ]
 
-        return Found(quads, scores, stages)
+def decode(maps: list[Array]) -> Found:
+    (cells,) = maps
+    rows, columns = np.nonzero(cells[0] > 0)
+    values = cells[:, rows, columns].T.astype(float)
+    sides, angles = np.exp(values[:, 1:5].clip(-5, 5)) * _UNIT, values[:, 5]
+    origins = centres(rows, columns, STRIDE)
+    middles = origins + turned((sides[:, 2:] - sides[:, :2]) / 2, angles)
+    each = boxes.corners(np.column_stack([middles, sides[:, :2] + sides[:, 2:], angles]))
+    runs, sums, counts = merge_neighbours(each, sigmoid(values[:, 0]))
+    _, quads = boxes.suppress(runs, sums, 0.2, votes=0.4)
+    agree = boxes.overlaps(quads, runs) > 0.4
+    expected = (_cores(boxes.from_corners(quads))[:, 2:4] / STRIDE).clip(1).prod(axis=1)
+    scores = agree @ sums / np.maximum(agree @ counts, 0.6 * expected)
+
+    def stages(whole: Sketch, close: Sketch) -> list[Stage]:
+        some = slice(None, None, 23)
+        steps = np.stack([sides[some, k, None] * _WAYS[k] for k in range(4)])
+        rays = [
+            ray
+            for step in steps
+            for ray in np.stack([origins[some], origins[some] + turned(step, angles[some])], 1)
+        ]
+        tilt = (0.5 + cells[5] / (math.pi / 2)) * (cells[0] > 0) + 0.5 * (cells[0] <= 0)
+        return [
+            Stage(
+                "Scores",
+                "The probability that a cell lies in the core of a word.",
+                whole.heat(sigmoid(cells[0]), STRIDE),
+            ),
+            Stage(
+                "Distances",
+                "Close up, for a few cells: each predicts how far away the four sides are.",
+                close.draw((rays, YELLOW), (origins[some, None], RED)),
+            ),
+            Stage(
+                "Angles",
+                "Each also predicts the word's angle: blue for rising, red for falling.",
+                whole.heat(tilt, STRIDE, "coolwarm"),
+            ),
+            Stage(
+                "A box for each cell",
+                f"That makes {len(each)} boxes, many for every word.",
+                close.draw((each, YELLOW)),
+            ),
+            Stage(
+                "Locality-aware NMS",
+                f"Neighbours along a row are averaged first (yellow), so that only {len(runs)} "
+                "boxes go on to suppression (green).",
+                close.draw((runs, YELLOW), (quads, GREEN)),
+            ),
+        ]
+
+    return Found(quads, scores, stages)
 
 
 _WAYS = np.array([(-1, 0), (0, -1), (1, 0), (0, 1)])

@@ -15,11 +15,11 @@ from torch.nn import functional
 from scenetext.data.runs import Run
 from scenetext.data.store import Weights
 from scenetext.deep import losses
-from scenetext.deep.blocks import ConvNorm
+from scenetext.deep.blocks import ConvNorm, freeze
 from scenetext.deep.detect.detector import BoxDetector
 from scenetext.deep.detect.mosaic_truth import truth_of
 from scenetext.deep.detect.mosaics import Mosaic, Mosaics
-from scenetext.deep.detect.trunks import WIDTHS, scene_trunk
+from scenetext.deep.detect.trunks import WIDTHS, MobileNetTrunk, scene_trunk
 from scenetext.deep.detect.truth import Truth
 from scenetext.deep.export import unpack
 from scenetext.deep.recipe import HeadRecipe
@@ -46,7 +46,8 @@ class SceneBatch:
 
 class DetectorRecipe(HeadRecipe[SceneBatch]):
     """From scratch, a head starts on the trunk of the shipped ``psenet``, and only ``psenet``
-    alone, or another backbone, on an ImageNet classifier."""
+    alone, or another backbone, on an ImageNet classifier. Without ``psenet``, the early layers of
+    its trunk stay as they are."""
 
     kind = "scenes"
     datasets: ClassVar[dict[str, float]] = {"icdar2015": 0.5, "total_text": 0.35, "icdar2013": 0.15}
@@ -67,6 +68,8 @@ class DetectorRecipe(HeadRecipe[SceneBatch]):
             unpack(self.inherit("psenet"), self.network)
         else:
             unpack(self.inherit("psenet"), trunk, "trunk.")
+        if isinstance(trunk, MobileNetTrunk) and "psenet" not in run.methods:
+            freeze(trunk.early())
 
     @abstractmethod
     def build(self, backbone: str | None) -> nn.Module:
@@ -182,7 +185,7 @@ class BoxRecipe(DetectorRecipe):
     network: BoxNetwork
 
     def __init_subclass__(cls) -> None:
-        cls.method = cls.detector.method
+        cls.method = vars(cls).get("method", cls.detector.method)
 
     def build(self, backbone: str | None) -> nn.Module:
         return self.detector.build(backbone)

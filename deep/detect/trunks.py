@@ -50,6 +50,10 @@ class MobileNetTrunk(nn.Module):
     def forward(self, x: Tensor) -> list[Tensor]:
         return self.deepen(self.stem(standardize(x)))
 
+    def early(self) -> nn.Module:
+        """Return the layers finer than stride 16, which cost most to train and gain least."""
+        return nn.Sequential(self.stem, *self.blocks[: list(_MOBILENET).index("3.0")])
+
     def deepen(self, x: Tensor) -> list[Tensor]:
         """Go on from the stem's features, at stride 2."""
         features = []

@@ -2,43 +2,38 @@
 
 from collections.abc import Iterator
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from scenetext.core.alphabet import ALPHABET, plain
+from scenetext.core.alphabet import ALPHABET
 from scenetext.data.runs import Run
 from scenetext.data.store import Weights
-from scenetext.deep.backbones import WordResNet
-from scenetext.deep.blocks import ConvNorm
 from scenetext.deep.export import unpack
 from scenetext.deep.recipe import Recipe
 from scenetext.deep.recognize.batches import WordBatch, WordBatches
 from scenetext.deep.recognize.inputs import HEIGHT
+from scenetext.deep.recognize.training import COLUMN, CONTEXT, DATASETS, WordTrunk, loosened
 
 
-class Network(nn.Module):
+class Network(WordTrunk):
     """Takes ``(batch, 32, width, 3)`` crops to ``(batch, width / 4, classes)`` log-probabilities.
 
     Class 0 is CTC's blank.
     """
 
-    def __init__(self, classes: int) -> None:
+    def __init__(self, config: dict[str, Any]) -> None:
         super().__init__()
-        self.backbone = WordResNet()
-        self.lower = ConvNorm(128, 192, 3, (2, 1))
-        self.columns = ConvNorm(384, 192, 1)
-        self.lstm = nn.LSTM(192, 128, batch_first=True, bidirectional=True)
-        self.output = nn.Linear(192 + 256, classes)
+        self.output = nn.Linear(COLUMN + CONTEXT, len(config["alphabet"]) + 1)
 
     def forward(self, crops: Tensor) -> Tensor:
-        rows = self.lower(self.backbone(crops.permute(0, 3, 1, 2)))
-        columns = self.columns(torch.cat([rows[:, :, :1], rows[:, :, 1:]], 1))
-        sequence = columns.flatten(2).transpose(1, 2)
-        both = torch.cat([sequence, self.lstm(sequence)[0]], 2)
-        with torch.autocast(crops.device.type, enabled=False):
+        return self.classify(self.convolve(crops))
+
+    def classify(self, columns: Tensor) -> Tensor:
+        both = self.in_context(columns)
+        with torch.autocast(columns.device.type, enabled=False):
             return self.output(both.float()).log_softmax(2)
 
     @torch.no_grad()
@@ -50,25 +45,12 @@ class Network(nn.Module):
         self.output.out_features += count
 
 
-def merged_classes(alphabet: str) -> list[int]:
-    """Map each class to that of its plain lower-case form, and punctuation to the blank."""
-    return [0, *(alphabet.find(plain(c)) + 1 if plain(c) else 0 for c in alphabet)]
-
-
 def ctc_loss(scores: Tensor, batch: WordBatch, alphabet: str) -> Tensor:
-    """Return the CTC loss of a batch, summed over its crops.
-
-    Where a text is not exact, any case, accents and punctuation count as right.
-    """
-    merged = torch.tensor(merged_classes(alphabet), device=scores.device)
-    exact = torch.tensor(batch.exact, device=scores.device)
-    loose = torch.zeros_like(scores).index_add(2, merged, scores.exp()).add(1e-20).log()
-    scores = torch.where(exact[:, None, None], scores, loose)
-    texts = [t if e else plain(t) for t, e in zip(batch.texts, batch.exact, strict=True)]
-    targets = torch.tensor([alphabet.find(c) + 1 for c in "".join(texts)], dtype=torch.long)
+    """Return the CTC loss of a batch, summed over its crops."""
+    scores, texts = loosened(scores, batch, alphabet)
     return functional.ctc_loss(
         scores.transpose(0, 1),
-        targets.to(scores.device),
+        torch.tensor([c for text in texts for c in text], dtype=torch.long, device=scores.device),
         torch.full((len(texts),), scores.shape[1]),
         torch.tensor([len(text) for text in texts]),
         reduction="sum",
@@ -80,20 +62,14 @@ class CRNNRecipe(Recipe[WordBatch]):
     """Characters of a user's labels that the starting weights lack are added to the alphabet."""
 
     method = "crnn"
-    datasets: ClassVar[dict[str, float]] = {
-        "total_text": 0.5,
-        "icdar2015": 0.3,
-        "iiit5k": 0.12,
-        "icdar2013": 0.06,
-        "svt": 0.02,
-    }
+    datasets: ClassVar[dict[str, float]] = DATASETS
     rate = 2e-3
     clip = 20.0
 
     def __init__(self, run: Run, start: Weights | None) -> None:
         self._corpus = corpus = run.corpus
         alphabet = start.config["alphabet"] if start else ALPHABET
-        self.network = network = Network(len(alphabet) + 1)
+        self.network = network = Network({"alphabet": alphabet})
         if start:
             unpack(start, network)
         else:

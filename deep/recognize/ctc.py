@@ -9,6 +9,7 @@ from scenetext.core.alphabet import plain
 from scenetext.core.arrays import Array
 from scenetext.core.lexicon import Lexicon, fold
 from scenetext.core.results import Reading
+from scenetext.deep.recognize.recognizer import listed
 
 _FLOOR = 1e-9  # keeps words with characters that the network lacks comparable
 
@@ -83,7 +84,7 @@ def likeliest(
 
 
 @lru_cache(maxsize=64)
-def _affinity(alphabet: str, symbols: str) -> Array:
+def affinity(alphabet: str, symbols: str) -> Array:
     """How well each class stands for the blank (row 0) and for each of a lexicon's symbols.
 
     Case is free. Skipping punctuation, or adding or dropping an accent, costs a little.
@@ -129,15 +130,12 @@ class Decoder:
         if lexicon is None:
             return free
         word, likelihood = self.search(columns, lexicon)
-        # The longer the lexicon, the likelier that something in it resembles an unlisted word.
-        unlisted = 0.002 * len(lexicon) ** 0.25
-        confidence = likelihood * (1 + unlisted) / (likelihood + unlisted)
-        return Reading(lexicon.spell(word, free.text), min(confidence, 1.0))
+        return Reading(lexicon.spell(word, free.text), listed(likelihood, lexicon))
 
     def search(self, columns: Array, lexicon: Lexicon, least: float = -1.0) -> tuple[str, float]:
         """Return the likeliest entry above ``least``, in lower case, and its probability."""
         trie = lexicon.trie
-        rows = _affinity(self.alphabet, trie.symbols) @ columns.T + _FLOOR
+        rows = affinity(self.alphabet, trie.symbols) @ columns.T + _FLOOR
         index, likelihood = likeliest(
             rows[0], rows[1:], trie.symbol, trie.end, trie.word, trie.depth, least
         )

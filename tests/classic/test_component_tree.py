@@ -43,7 +43,9 @@ def test_parents_agree_with_scikit_image_s_max_tree():
 
 def steps(*widths):
     """Nested regions of these areas, one at each level."""
-    return component_tree(np.searchsorted(widths, np.arange(widths[-1]), "right").astype(np.uint8)[None])
+    return component_tree(
+        np.searchsorted(widths, np.arange(widths[-1]), "right").astype(np.uint8)[None]
+    )
 
 
 def test_a_region_that_stops_growing_is_maximally_stable():

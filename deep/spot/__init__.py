@@ -1,0 +1,1 @@
+"""Spotters: methods that find and read words in one step."""
