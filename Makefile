@@ -3,12 +3,12 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint compare peers assets wheel-check
+.PHONY: demo test lint compare peers results speed assets wheel-check
 
 $(READY): setup.cfg pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile torch==2.13.0
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	touch $@
 
 demo: $(READY)
@@ -16,7 +16,7 @@ demo: $(READY)
 	@echo "The words are drawn in demo/cafe.png"
 
 test: $(READY)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # mypy and import-linter need the folders laid out as they are installed.
 lint: $(READY)
@@ -32,8 +32,14 @@ compare: $(READY)
 
 # RapidOCR brings a plain OpenCV, which overwrites ours and lacks cv2.text.
 peers: $(READY)
-	$(BIN)/pip install --quiet --editable '.[rapidocr]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[rapidocr]'
 	$(BIN)/pip install --quiet --force-reinstall --no-deps opencv-contrib-python-headless
+
+results: peers
+	$(BIN)/python benchmarks/results.py
+
+speed: peers
+	$(BIN)/python benchmarks/speed.py
 
 assets:
 	tools/fetch_assets.sh

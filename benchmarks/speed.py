@@ -1,6 +1,6 @@
 """Time our methods beside their peers, in one run and on the same cores.
 
-Needs `make peers` and the ICDAR 2013 and 2015 test photos. Run it on an idle machine.
+Needs `make peers` and the ICDAR 2013, ICDAR 2015 and IIIT5K test splits. Run it on an idle machine.
 """
 
 import argparse
@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -18,6 +19,8 @@ from scenetext.compare.degradations import Degradation
 from scenetext.core.cores import thread_count
 from scenetext.data.datasets import source
 from scenetext.data.synth import Materials, make_word
+
+DETECTORS = [("swt", "opencv-swt"), ("er", "opencv-er"), ("er", "hog-ferns"), ("er", "hog-svm")]
 
 
 def photos(name, count):
@@ -35,7 +38,7 @@ def race(title, images, ours, theirs, pause=0.0):
             totals[side] += (time.perf_counter() - began) * (index > 0)
             time.sleep(pause)  # lets idle threads stop spinning
     mine, peer = (1000 * total / len(images) for total in totals)
-    print(f"{title}: {mine:.0f} ms against {peer:.0f} ms, {peer / mine:.1f} times as fast")
+    print(f"{title}: {mine:.0f} ms against {peer:.0f} ms, {peer / mine:.2f} times as fast")
     return mine
 
 
@@ -51,6 +54,21 @@ def synthesize(seed):
     for _ in range(8000):
         make_word(materials, rng)
     return 8000 / (time.perf_counter() - began)
+
+
+def recognizers(count):
+    crops = source("iiit5k").crops()
+    crops, known = crops[:: len(crops) // count], sorted({crop.text for crop in crops})
+    images, many = [crop.load() for crop in crops], scenetext.Lexicon(known[:1000])
+    few, crnn = scenetext.Lexicon(many[::20]), scenetext.create("crnn")
+    for entry in scenetext.methods():
+        if (entry.family, entry.task) == ("classic", "recognize"):
+            read = scenetext.create(entry.name).recognize
+            short = partial(read, lexicon=few)
+            race(
+                f"{entry.name} against crnn", [images], short, partial(crnn.recognize, lexicon=few)
+            )
+            race("  50 words against 1,000", [images], short, partial(read, lexicon=many))
 
 
 def main():
@@ -81,8 +99,10 @@ def main():
     )
 
     small = [Degradation().apply(image, crop=False)[0] for image in photos("icdar2013", count)]
-    ours, theirs = scenetext.create("swt"), scenetext.create("opencv-swt")
-    race("swt against opencv-swt at 640 pixels", small, ours.detect, theirs.detect)
+    for pair in DETECTORS:
+        ours, theirs = (scenetext.create(name).detect for name in pair)
+        race(" against ".join(pair) + " at 640 pixels", small, ours, theirs)
+    recognizers(5 * count)
 
 
 if __name__ == "__main__":

@@ -69,7 +69,7 @@ def figure_two(rivals: Sequence[Measurement]) -> Figure:
     rivals = sorted(
         rivals, key=lambda m: (m.trial.entrant.family == "peer", m.trial.entrant.year or 9999)
     )
-    figure = Figure((max(7.5, 1.15 * len(rivals) + 1.5), 4.6), layout="constrained")
+    figure = Figure((max(7.5, 0.6 * len(rivals) + 1.5), 5.2), layout="constrained")
     axes, quoted = figure.add_subplot(), False
     for x, m in enumerate(rivals):
         low, high = np.multiply(m.interval, 100)
@@ -77,18 +77,14 @@ def figure_two(rivals: Sequence[Measurement]) -> Figure:
         axes.plot([x, x], [low, high], color="black", linewidth=1)
         axes.text(x, high + 1, f"{100 * m.value:.1f}", ha="center", va="bottom", weight="bold")
         if paper := focused_figure(m.trial.entrant.paper):
-            axes.plot(x + 0.37, paper.score, "D", color="black", markerfacecolor="white")
+            axes.plot(x + 0.42, paper.score, "D", color="black", markerfacecolor="white")
             label = f"paper: {paper.score:g} on {paper.dataset}"
-            axes.text(x + 0.37, paper.score - 3, label, rotation=90, ha="center", va="top", size=8)
+            axes.text(x + 0.42, paper.score - 3, label, rotation=90, ha="center", va="top", size=8)
             quoted = True
-    names = [
-        m.method.replace("+", "+\n", m.trial.entrant.paper is None)
-        + f"\n{m.trial.entrant.year or ''}"
-        for m in rivals
-    ]
-    axes.set_xticks(range(len(rivals)), names)
+    names = [f"{m.method} {m.trial.entrant.year or ''}".strip() for m in rivals]
+    axes.set_xticks(range(len(rivals)), names, rotation=35, ha="right", rotation_mode="anchor")
     first = rivals[0]
-    axes.set(ylim=(0, 108), xlim=(-0.6, len(rivals) - 0.4), ylabel=f"F ({first.protocol}), %")
+    axes.set(ylim=(0, 108), xlim=(-0.6, len(rivals) - 0.3), ylabel=f"F ({first.protocol}), %")
     axes.set_title(f"Text detection on {first.dataset}, measured on {len(first.samples)} pictures")
     handles: list[Patch | Line2D] = [
         Patch(color=c, label=n) for c, n in dict.fromkeys(map(_family, rivals))

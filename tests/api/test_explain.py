@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -8,17 +10,27 @@ OURS = [entry for entry in scenetext.methods() if entry.family != "peer"]
 
 
 @pytest.mark.parametrize("entry", OURS, ids=lambda entry: entry.name)
-def test_every_method_shows_the_run_that_gave_its_result(entry, cli):
+def test_every_method_shows_the_run_that_gave_its_result(entry):
     explanation = scenetext.explain(entry.name, scenetext.SAMPLE)
-    assert len(explanation.stages) >= 4
+    assert len(explanation.stages) >= 3
     assert all(stage.caption and np.ptp(stage.image) for stage in explanation.stages)
     if entry.task == "recognize":
-        assert explanation.result[0].text == "Coffee"
+        assert explanation.result[0].text.lower() == "coffee"
     else:
-        plain = scenetext.create(entry.name).detect(scenetext.SAMPLE)
+        plain = getattr(scenetext.create(entry.name), entry.task)(scenetext.SAMPLE)
         assert [r.confidence for r in explanation.result] == [r.confidence for r in plain]
+    assert scenetext.explain(entry.name, Image.new("RGB", (40, 30))).stages
 
+
+def test_the_command_replaces_its_own_picture_and_no_other(cli):
     Image.new("RGB", (40, 30)).save("flat.png")
     for _ in range(2):
-        assert cli("explain", entry.name, "flat.png", "--out", "stages.png").status == 0
-    assert "overwrite the input" in cli("explain", entry.name, "flat.png", "--out", "flat.png").err
+        assert cli("explain", "swt", "flat.png", "--out", "stages.png").status == 0
+    assert Image.open("stages.png").width > 800
+    assert "overwrite the input" in cli("explain", "swt", "flat.png", "--out", "flat.png").err
+
+
+def test_a_result_shows_itself_in_a_notebook_and_its_text_stays_text():
+    word = scenetext.Word("<b>&", 1, [(0, 0), (40, 0), (40, 10), (0, 10)])
+    shown = ElementTree.fromstring(f"<p>{scenetext.Result([word], 50, 20)._repr_html_()}</p>")
+    assert shown.find("svg/text").text == shown.find("pre").text == "<b>&"

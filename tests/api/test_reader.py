@@ -27,20 +27,6 @@ def test_importing_and_reading_load_no_more_than_they_need():
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
-@pytest.mark.parametrize("entry", scenetext.methods(), ids=lambda entry: entry.name)
-def test_every_method_does_its_task_and_survives_odd_pictures(entry, create):
-    method = create(entry.name)
-    noise = np.random.default_rng(0).integers(0, 256, (90, 120, 3), np.uint8)
-    odd = [noise[:1, :1], noise[:1], noise[:, :1], np.full_like(noise, 90), noise]
-    if entry.task == "recognize":
-        assert len(method.recognize(odd)) == len(odd)
-        assert method.recognize([crop("OPEN")], ["exit", "open"])[0].text == "open"
-        return
-    find = getattr(method, entry.task)
-    assert all(0 <= found.confidence <= 1 for image in odd for found in find(image))
-    assert find(np.asarray(sign("OPEN DAILY", ink="#203060", ground="#e0d0b0")))
-
-
 def test_a_lexicon_gives_its_spelling_and_drops_other_words(reader):
     assert reader.read(sign("FIRE EXIT"), lexicon=["Exit", "open"]).text == "Exit"
 

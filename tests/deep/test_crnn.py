@@ -38,17 +38,6 @@ def test_any_width(crnn):
     assert crnn.recognize([crop(text)])[0].text == text
 
 
-def test_a_crop_reads_the_same_alone_as_in_a_batch(crnn):
-    crops = [*map(crop, WORDS), np.zeros((0, 5, 3), np.uint8), crop("Hallo")]
-    for image, together in zip(crops, crnn.recognize(crops), strict=True):
-        (alone,) = crnn.recognize([image])
-        assert (alone.text, alone.confidence) == (
-            together.text,
-            pytest.approx(together.confidence, abs=1e-4),
-        )
-    assert crnn.recognize(crops)[-2] == scenetext.Reading("", 0.0)
-
-
 def test_a_lexicon_of_90000_words_gives_the_user_s_spelling(crnn):
     lexicon = [*read_words(ENGLISH), *map(str, range(20_000)), "SceneText"]
     readings = crnn.recognize(map(crop, ["SCENETEXT", "ZEBRAS", "19283"]), lexicon)

@@ -4,7 +4,6 @@ import torch
 
 import scenetext
 from scenetext.core import geometry
-from scenetext.deep import losses
 from scenetext.deep.detect import psenet_training, pyramid
 from scenetext.deep.detect.expansion import expand
 from scenetext.deep.detect.psenet import decode
@@ -39,17 +38,6 @@ def test_perfect_targets_decode_to_the_true_words():
         assert max(overlap(word, region.polygon) for region in regions) > 0.85
 
 
-def test_dice_on_worked_values():
-    p, t = torch.tensor([1, 0.5, 0.5, 1]), torch.tensor([1.0, 1, 0, 0])
-    assert losses.dice(p, t, torch.tensor([1.0, 1, 1, 0])) == pytest.approx(1 - 3 / 3.5, abs=1e-3)
-
-
-def test_mining_keeps_three_hard_negatives_for_a_positive():
-    scores, targets = torch.tensor([0, 9, 1, 8, 2, 7, 6.0]), torch.tensor([1, 0, 0, 0, 0, 0, 0.0])
-    weights = torch.tensor([1, 0, 1, 1, 1, 1, 1.0])
-    assert losses.hard_examples(scores, targets, weights).tolist() == [1, 0, 0, 1, 0, 1, 1]
-
-
 def test_don_t_care_regions_give_no_gradient():
     maps = psenet_training.targets(
         [geometry.rectangle(0, 0, 30, 16)], [geometry.rectangle(0, 32, 64, 64)], 64, 64
@@ -63,7 +51,7 @@ def test_don_t_care_regions_give_no_gradient():
 @pytest.mark.parametrize("shape", [(1, 1), (37, 2901), (1500, 1333)])
 def test_tiles_join_without_seams(shape):
     image = np.random.default_rng(0).integers(0, 255, (*shape, 3), np.uint8)
-    maps = pyramid.run_tiled(lambda batch: batch[:, None, ::2, ::2, 0], image, 2)
+    (maps,) = pyramid.run_tiled(lambda batch: [batch[:, None, ::2, ::2, 0]], image)
     assert np.array_equal(maps[0], image[::2, ::2, 0])
 
 

@@ -10,20 +10,29 @@ from scenetext.deep.recognize.inputs import prepare
 
 from pictures import crop
 
-BATCHES = {
-    "crnn": lambda: np.stack([prepare(crop(text), 112) for text in ("one", "Two", "three")]),
-    "psenet": lambda: load_image(scenetext.SAMPLE)[None, :160, :480].astype(np.float32),
-}
+NETWORKS = [e for e in scenetext.methods() if e.family == "deep" or e.name == "mser-cnn"]
+PHOTO = load_image(scenetext.SAMPLE)[:150, :480]
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
 
 
-@pytest.mark.parametrize("name", BATCHES)
+@pytest.mark.parametrize("entry", NETWORKS, ids=lambda entry: entry.name)
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
-def test_the_stored_graph_computes_what_pytorch_does(name, device):
-    method, batch = scenetext.create(name), BATCHES[name]()
-    expected = runtime.torch_runner(method.weights, method.network(), device)(batch)
-    tolerance = 2e-3 if device == "cpu" else 0.1
-    assert runtime.onnx_runner(method.weights, 1)(batch) == pytest.approx(expected, abs=tolerance)
+def test_the_stored_graphs_compute_what_pytorch_does(entry, device, monkeypatch):
+    def both(weights, threads, call):
+        theirs, ours = runtime.torch_runner(weights, network, device, call), onnx(weights, 1, call)
+
+        def run(*inputs):
+            for found, expected in zip(outputs := ours(*inputs), theirs(*inputs), strict=True):
+                errors.append(np.abs(found - expected).max() / (np.abs(expected).max() + 1))
+            return outputs
+
+        return run
+
+    network, onnx, errors = scenetext.create(entry.name).network(), runtime.onnx_runner, []
+    monkeypatch.setattr(runtime, "onnx_runner", both)
+    subject = [crop("one"), crop("Two"), crop("eleven")] if entry.task == "recognize" else PHOTO
+    getattr(scenetext.create(entry.name), entry.task)(subject)
+    assert max(errors) < (1e-3 if device == "cpu" else 0.02)
 
 
 @pytest.mark.parametrize(("device", "cause"), [("cuda:99", "not available"), ("gpu", "choose cpu")])
@@ -44,9 +53,8 @@ def test_an_exported_model_runs_on_its_own(cli):
 
     assert cli("export", "crnn", "--out", "crnn.onnx").status == 0
     session = onnxruntime.InferenceSession("crnn.onnx")
-    (scores,) = session.run(None, {"input": BATCHES["crnn"]()})
-    assert scores == pytest.approx(
-        runtime.onnx_runner(method.weights, 1)(BATCHES["crnn"]()), abs=1e-4
-    )
+    inputs = prepare(crop("three"), 112)[None]
+    (scores,) = session.run(None, {"input": inputs})
+    assert scores == pytest.approx(runtime.onnx_runner(method.weights, 1)(inputs)[0], abs=1e-4)
     assert session.get_modelmeta().custom_metadata_map["alphabet"] == method.alphabet
     assert "no network" in cli("export", "swt", "--out", "swt.onnx").err

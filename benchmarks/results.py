@@ -1,0 +1,135 @@
+"""Measure every method and peer on the real benchmarks, and rewrite the tables of docs/results.md
+and docs/figure2.png.
+
+Needs `make peers` and the data sets. A run that is stopped goes on from report/raw.
+"""
+
+import argparse
+import re
+from pathlib import Path
+
+import matplotlib
+
+import scenetext
+from scenetext.cli.console import progress_bar
+from scenetext.compare.report import figures
+from scenetext.compare.report.formats import Number, Table
+from scenetext.compare.sets import LEXICONS
+from scenetext.reader import DETECTOR, RECOGNIZER
+
+ROOT = Path(__file__).parent.parent
+OURS = [entry for entry in scenetext.methods() if entry.family != "peer"]
+DETECTORS = [entry.name for entry in OURS if entry.task == "detect"]
+RECOGNIZERS = [entry.name for entry in OURS if entry.task == "recognize"]
+ORIENTED = ["seglink", "east", "rrpn", "textboxes++", "pixellink", "corner", "psenet"]
+READER = f"{DETECTOR}+{RECOGNIZER}"
+OPENCV, PEERS = ["opencv-swt", "opencv-er"], ["rapidocr", "tesseract"]
+FEW = 50
+
+# Methods, data sets, the most pictures of each, and lexicons. The first row that measures a
+# method on a set fills its cell.
+PLAN = [
+    (DETECTORS, ["icdar2013"], None, ()),
+    (ORIENTED, ["icdar2015"], None, ()),
+    (RECOGNIZERS, ["iiit5k", "svt", "icdar2003", "icdar2013"], None, ()),
+    (["crnn", RECOGNIZER], ["icdar2015"], None, ()),
+    ([READER], ["icdar2013", "icdar2015", "total_text"], None, ()),
+    (["fots"], ["icdar2015"], None, ()),
+    (["textproposals", "er+photoocr"], ["icdar2013"], None, ()),
+    (DETECTORS, ["icdar2015", "msra_td500"], FEW, ()),
+    (RECOGNIZERS, ["icdar2015"], 6 * FEW, ()),
+    ([READER, "fots", "textproposals"], ["icdar2015"], FEW, LEXICONS),
+    (["fots", "textproposals", "er+photoocr"], ["icdar2013", "icdar2015"], FEW, ()),
+    (OPENCV + PEERS, ["icdar2013", "icdar2015"], FEW, ()),
+    (PEERS, ["iiit5k"], 6 * FEW, ()),
+]
+
+E2E, WORDS = "end-to-end", "word-accuracy"
+TABLES = {
+    "detection": {
+        "ICDAR 2013": ("icdar2013", "deteval", ""),
+        "ICDAR 2015": ("icdar2015", "iou", ""),
+        "MSRA-TD500": ("msra_td500", "yao", ""),
+    },
+    "recognition": {
+        "IIIT5K": ("iiit5k-3000", WORDS, ""),
+        "IIIT5K-50": ("iiit5k-3000", WORDS, "50"),
+        "SVT": ("svt-647", WORDS, ""),
+        "SVT-50": ("svt-647", WORDS, "50"),
+        "IC03-50": ("icdar2003-867", WORDS, "50"),
+        "IC13": ("icdar2013-1015", WORDS, ""),
+        "IC15": ("icdar2015-2077", WORDS, ""),
+    },
+    "reading": {
+        "ICDAR 2015": ("icdar2015", E2E, ""),
+        "ICDAR 2013": ("icdar2013", E2E, ""),
+        "Total-Text": ("total_text", E2E, ""),
+    },
+    "lexicons": {
+        f"{title}, {kind or 'none'}": ("icdar2015", protocol, kind)
+        for title, protocol in (("Spotting", "word-spotting"), ("End to end", E2E))
+        for kind in ("", *LEXICONS)
+    },
+}
+
+
+def is_sample(measurement):
+    return len(measurement.trial.test.samples) < len(measurement.trial.test.whole)
+
+
+def firsts(measurements):
+    return {(m.method, m.contest): m for m in reversed(measurements)}
+
+
+def table(columns, measurements):
+    def cell(m):
+        return Number(f"{100 * m.value:.1f}" + "†" * is_sample(m) if m else "")
+
+    cells, rows = firsts(measurements), []
+    for method in dict.fromkeys(m.method for m in measurements):
+        if any(found := [cells.get((method, contest)) for contest in columns.values()]):
+            first = next(filter(None, found))
+            time = Number(f"{1000 * first.seconds:.0f}")
+            rows.append([method, first.trial.entrant.family, *map(cell, found), time])
+    rows.sort(key=lambda row: ["classic", "hybrid", "deep", "peer"].index(row[1]))
+    return Table("", "", ["Method", "Family", *columns, "ms"], rows).markdown().strip()
+
+
+def write(measurements):
+    listed = {m.trial.test for m in measurements if m.task == E2E and m.trial.lexicon}
+    alone = [m for m in measurements if m.task != "detection" or m.trial.entrant.paper]
+    page = (path := ROOT / "docs" / "results.md").read_text("utf-8")
+    for name, columns in TABLES.items():
+        chosen = [m for m in alone if m.trial.test in listed] if name == "lexicons" else alone
+        marked = f"<!-- {name} -->\n{table(columns, chosen)}\n<!-- end -->"
+        page = marked.join(re.split(f"<!-- {name} -->.*?<!-- end -->", page, flags=re.DOTALL))
+    path.write_text(page, "utf-8")
+    focused = [m for m in firsts(alone).values() if m.protocol == "deteval" and not is_sample(m)]
+    with matplotlib.rc_context(figures.STYLE):
+        figures.figure_two(focused).savefig(ROOT / "docs" / "figure2.png", dpi=100)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--whole", action="store_true", help="take no samples of the sets")
+    whole, measurements = parser.parse_args().whole, []
+    with progress_bar() as monitor:
+        for methods, datasets, limit, lexicons in PLAN:
+            report = scenetext.benchmark(
+                methods,
+                datasets,
+                limit=None if whole else limit,
+                lexicons=lexicons,
+                robustness=False,
+                cache=ROOT / "report" / "raw",
+                threads=1,
+                monitor=monitor,
+            )
+            measurements += report.measurements
+    if crashed := {m.method for m in measurements if m.failures}:
+        raise SystemExit(f"crashed on some pictures: {', '.join(crashed)}")
+    write(measurements)
+
+
+if __name__ == "__main__":
+    main()

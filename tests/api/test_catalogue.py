@@ -1,0 +1,69 @@
+"""What holds for every method."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import scenetext
+from scenetext.core.alphabet import plain
+
+from pictures import crop, sign
+
+RECOGNIZERS = [e.name for e in scenetext.methods() if e.task == "recognize"]
+SPOTTERS = [e.name for e in scenetext.methods() if e.task == "spot" and e.family != "peer"]
+
+
+@pytest.mark.parametrize("entry", scenetext.methods(), ids=lambda entry: entry.name)
+def test_every_method_does_its_task_and_survives_odd_pictures(entry, create):
+    method = create(entry.name)
+    noise = np.random.default_rng(0).integers(0, 256, (90, 120, 3), np.uint8)
+    odd = [noise[:1, :1], noise[:1], noise[:, :1], np.full_like(noise, 90), noise]
+    if entry.task == "recognize":
+        for lexicon in None, ["-", "Ωμέγα", "a" * 200]:
+            assert [0 <= r.confidence <= 1 for r in method.recognize(odd, lexicon)] == [True] * 5
+        return
+    find = getattr(method, entry.task)
+    assert all(0 <= found.confidence <= 1 for image in odd for found in find(image))
+    assert find(np.asarray(sign("OPEN DAILY", ink="#203060", ground="#e0d0b0")))
+
+
+@pytest.mark.parametrize("name", RECOGNIZERS)
+def test_a_crop_reads_the_same_alone_as_in_a_batch(name):
+    method, words = scenetext.create(name), ["market", "GARDEN", "Station", "", "HOUSE"]
+    crops = [crop(word) if word else np.zeros((0, 5, 3), np.uint8) for word in words]
+    readings = method.recognize(crops)
+    assert sum(plain(r.text) == plain(word) for r, word in zip(readings, words, strict=True)) >= 4
+    for image, together in zip(crops, readings, strict=True):
+        (alone,) = method.recognize([image])
+        assert alone.text == together.text
+        assert alone.confidence == pytest.approx(together.confidence, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", RECOGNIZERS)
+def test_a_lexicon_gives_the_user_s_spelling(name):
+    lexicon = ["oPeN", "McDonald's", "CAFÉ", "Gate-42", "exit", "Ωμέγα"]
+    crops = map(crop, ["OPEN", "MCDONALD'S", "café", "Gate-42"])
+    assert [r.text for r in scenetext.create(name).recognize(crops, lexicon)] == lexicon[:4]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [{"recognizer": name} for name in RECOGNIZERS] + [{"spotter": name} for name in SPOTTERS],
+    ids=str,
+)
+def test_a_word_that_matches_no_entry_is_dropped(parts):
+    result = scenetext.Reader(**parts).read(sign("GARDEN  MUSIC"), ["Garden", "open", "hotel"])
+    assert result.text == "Garden"
+
+
+def test_a_classical_reader_loads_no_network_runtime():
+    script = (
+        "import sys, scenetext; reader = scenetext.Reader(detector='er', recognizer='photoocr');"
+        "print(reader.read(scenetext.SAMPLE).text);"
+        "print({'torch', 'onnxruntime'} & {*sys.modules})"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "OPEN DAILY" in printed
+    assert printed.endswith("set()\n")
