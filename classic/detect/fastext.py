@@ -8,8 +8,9 @@ import numpy as np
 from scenetext.classic import keypoints, shapes
 from scenetext.classic.channels import Channel, channels, rescale
 from scenetext.classic.detect.detector import Candidates, LetterDetector, Pass
+from scenetext.classic.grouping import Proposals
 from scenetext.classic.letters import Letters
-from scenetext.core.arrays import Image
+from scenetext.core.arrays import Array, Image
 from scenetext.core.sketch import BLUE, RED, YELLOW, Sketch, box_corners
 from scenetext.core.stages import Stage
 
@@ -36,6 +37,14 @@ class FASText(LetterDetector):
     def passes(self, image: Image) -> Iterator[Pass]:
         return (partial(_search, channel) for channel in channels(image, self.size))
 
+    def words(self, letters: Letters, scores: Array, scale: float) -> Proposals:
+        """Group each level with the next, since much coarser ones blur its letters together."""
+        levels, found = letters.features[:, -1], []
+        for level in range(int(levels.max(initial=0)) + 1):
+            near = np.flatnonzero((levels == level) | (levels == level + 1))
+            found.append(super().words(letters.take(near), scores[near], scale))
+        return Proposals(*map(np.concatenate, zip(*found, strict=True)))
+
 
 def _search(channel: Channel) -> Candidates:
     grey, image, scale = channel.grey, channel.image, 1.0
@@ -43,7 +52,7 @@ def _search(channel: Channel) -> Candidates:
     while scale == 1 or min(grey.shape) >= 16:
         points = keypoints.find_keypoints(grey)
         boxes, rows, strokes = keypoints.grow_regions(grey, points, image)
-        found = shapes.as_letters(boxes / scale, rows, strokes)
+        found = shapes.as_letters(boxes / scale, rows, strokes, np.full(len(boxes), len(levels)))
         levels.append(found._replace(strokes=found.strokes / scale))
         marks.append(((points[:, None, :2] + 0.5) / scale, points[:, 2] == keypoints.ENDING))
         grey, image = (rescale(picture, 1 / _FACTOR, 1 / _FACTOR) for picture in (grey, image))
