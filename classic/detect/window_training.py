@@ -57,7 +57,7 @@ class WindowRecipe(LetterRecipe):
             truth = np.arange(len(right) + len(wrong)) < len(right)
             model = LogisticRegression(tol=1e-3, max_iter=300).fit(np.vstack([right, wrong]), truth)
             weights = model.coef_[0]
-            screen = np.append(weights, -np.quantile(right @ weights, 0.15)).astype(np.float32)
+            screen = np.append(weights, -np.quantile(right @ weights, 0.015)).astype(np.float32)
         wrong = background(screen, 250, 400)
         labels = np.append(classes, np.full(len(wrong), crops.BACKGROUND))
         usual = [np.append(aspects[classes == c], aspects.mean()) for c in range(crops.BACKGROUND)]

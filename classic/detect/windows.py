@@ -24,7 +24,7 @@ from scenetext.core.stages import Stage
 ROWS, COLUMNS = 6, 5
 ASPECTS = 0.4, 0.6, 0.9  # of a character's width to its word's height
 _FACTOR = 1.3  # between scales
-_LEAST = 0.25
+_LEAST = 0.01
 
 
 class Windows(NamedTuple):
@@ -100,7 +100,7 @@ def _gather(boxes: Array, scores: Array) -> tuple[Array, Array, Array]:
             if max(tall, height) > 1.5 * min(tall, height):
                 support[k, 1 if tall > height else 2] += scores[i]
                 support[count, 2 if tall > height else 1] += scores[j]
-            elif wide * high > 0.45 * min(own, other):
+            elif wide * high > 0.5 * max(own, other):
                 owner = k
                 break
         if owner == count:
@@ -117,14 +117,38 @@ def _gather(boxes: Array, scores: Array) -> tuple[Array, Array, Array]:
     return kept[:count], means[:count] / support[:count, :1], support[:count]
 
 
+def tighten(grey: Array, image: Image, box: Array) -> Array:
+    """Shrink a window to the ink at its middle, since windows are too coarse to show spaces.
+
+    Returns the box, the ink's stroke width, colour and contrast, how much of the box it fills, and
+    how many sides of the window's surroundings it reaches.
+    """
+    reach = (box[3] - box[1]) * np.array([-0.25, -0.3, 0.25, 0.3])
+    x0, y0, x1, y1 = (box + reach).clip(0).astype(int)
+    patch = grey[y0:y1, x0:x1]
+    ink = cv2.threshold(patch, 0, 1, cv2.THRESH_OTSU)[1]
+    ink ^= np.uint8(ink[[0, -1]].mean() > 0.5)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=4)
+    rows, columns = (slice(3 * side // 10, 7 * side // 10 + 1) for side in patch.shape)
+    label = np.bincount(labels[rows, columns].ravel(), ink[rows, columns].ravel()).argmax()
+    left, top, wide, tall, area = stats[label]
+    mask = (labels == label).view(np.uint8)
+    outline = np.count_nonzero(np.diff(mask, axis=0)) + np.count_nonzero(np.diff(mask, axis=1))
+    colour, contrast = cv2.mean(image[y0:y1, x0:x1], mask)[:3], cv2.meanStdDev(patch)[1][0, 0]
+    sides = sum([not left, not top, left + wide == patch.shape[1], top + tall == len(patch)])
+    tight = x0 + left, y0 + top, x0 + left + wide, y0 + top + tall
+    stroke = 1 + 2 * area / (outline + 1)
+    return np.array([*tight, stroke, *colour, contrast, area / (wide * tall), sides])
+
+
 class WindowDetector(LetterDetector):
     """Classifies windows of three shapes, at every scale and place, as a character or background.
 
-    A window is as high as a word, and as wide as a character. A linear model screens them first.
+    A window is as high as a word, and as wide as a character. A linear model screens them first,
+    and those that win are tightened to their ink.
     """
 
-    size = 600
-    margin = 0.12
+    size = 800
 
     @property
     @abstractmethod
@@ -153,12 +177,11 @@ class WindowDetector(LetterDetector):
         every, columns = map(np.concatenate, zip(*judged, strict=True))
         order = np.argsort(-columns[:, 0] - columns[:, 1], kind="stable")[: grey.size // 20]
         kept, boxes, support = _gather(every[order], columns[order, 0])
-        patches = [image[y0:y1, x0:x1] for x0, y0, x1, y1 in boxes.astype(int)]
-        colours = np.reshape([cv2.meanStdDev(patch) for patch in patches], (-1, 2, 3))
-        contrasts = colours[:, 1].mean(axis=1)
-        features = np.column_stack([columns[order][kept], support, contrasts]).astype(np.float32)
+        inks = np.reshape([tighten(grey, image, box) for box in boxes], (-1, 11))
+        sizes = (inks[:, 2:4] - inks[:, :2]) / (boxes[:, 2:] - boxes[:, :2])
+        features = np.column_stack([columns[order][kept], support, sizes, inks[:, 8:]])
         letters = Letters(
-            boxes, (boxes[:, 3] - boxes[:, 1]) / 7, colours[:, 0] * 0.7, contrasts, features
+            inks[:, :4], inks[:, 4], inks[:, 5:8], inks[:, 8], features.astype(np.float32)
         )
 
         def stages(whole: Sketch, close: Sketch) -> list[Stage]:
@@ -198,7 +221,7 @@ class HOGFerns(WindowDetector):
     """Random Ferns name the character in every window, and characters are grouped into words.
 
     Departures from the paper, besides those of :class:`LetterDetector`: a linear model screens the
-    windows; and words are grouped by geometry, with no lexicon.
+    windows; each is tightened to its ink; and words are grouped by geometry, with no lexicon.
 
     References
     ----------
@@ -217,7 +240,8 @@ class HOGSVM(WindowDetector):
     aspect ratio is for that character, which removes, say, a W found in a narrow window.
 
     Departures from the paper, besides those of :class:`LetterDetector`: a linear model screens the
-    windows; the SVMs share a fixed set of support vectors; and it searches whole photos.
+    windows; each is tightened to its ink; the SVMs share a fixed set of support vectors; and it
+    searches whole photos.
 
     References
     ----------
