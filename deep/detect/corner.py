@@ -37,7 +37,7 @@ class Corner(BoxDetector):
 
     method = "corner"
     head = "corner_training:Network"
-    threshold = 0.65
+    threshold = 0.73
     best_height = 30
 
     @staticmethod

@@ -47,7 +47,7 @@ class CTPN(BoxDetector):
 
     method = "ctpn"
     head = "ctpn_training:Network"
-    threshold = 0.8
+    threshold = 0.89
     best_height = 34
 
     @staticmethod

@@ -52,7 +52,7 @@ class BoxDetector(ABC):
     head: ClassVar[str]
     threshold: float
     #: Where levels of the pyramid disagree, the one that saw a word nearest this height is heard.
-    best_height: ClassVar[float] = 24
+    best_height: ClassVar[float] = 22
 
     def __init__(
         self,

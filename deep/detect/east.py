@@ -39,7 +39,7 @@ class EAST(BoxDetector):
 
     method = "east"
     head = "east_training:Network"
-    threshold = 0.7
+    threshold = 0.85
 
     @staticmethod
     def targets(truth: Truth) -> list[Target]:

@@ -29,7 +29,7 @@ class FCRN(BoxDetector):
 
     method = "fcrn"
     head = "fcrn_training:Network"
-    threshold = 0.6
+    threshold = 0.9
 
     @staticmethod
     def targets(truth: Truth) -> list[Target]:

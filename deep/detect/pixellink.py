@@ -11,8 +11,8 @@ from scenetext.deep.detect.detector import BoxDetector, Found
 from scenetext.deep.detect.truth import YES, Target, Truth, centres, logit, sigmoid
 
 STRIDE = 4
-_LINKED = 0.8
-_TEXT = 0.6
+_LINKED = 0.68
+_TEXT = 0.72
 _MIN_CELLS = 4
 
 
@@ -32,7 +32,7 @@ class PixelLink(BoxDetector):
 
     method = "pixellink"
     head = "pixellink_training:Network"
-    threshold = 0.85
+    threshold = 0.91
     best_height = 34
 
     @staticmethod

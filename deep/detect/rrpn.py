@@ -68,7 +68,7 @@ class RRPN(BoxDetector):
 
     method = "rrpn"
     head = "rrpn_training:Network"
-    threshold = 0.7
+    threshold = 0.83
 
     def _prepare(self, threads: int | None) -> None:
         self._refine = runner(self.weights, self.network, self.device, threads, "refine")

@@ -39,7 +39,7 @@ class SegLink(BoxDetector):
 
     method = "seglink"
     head = "seglink_training:Network"
-    threshold = 0.8
+    threshold = 0.9
     best_height = 30
 
     @staticmethod

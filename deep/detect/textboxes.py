@@ -69,7 +69,7 @@ class TextBoxes(BoxDetector):
 
     method = "textboxes"
     head = "textboxes_training:Network"
-    threshold = 0.7
+    threshold = 0.92
 
     @staticmethod
     def targets(truth: Truth) -> list[Target]:
@@ -109,7 +109,7 @@ class TextBoxesPlusPlus(BoxDetector):
 
     method = "textboxes++"
     head = "textboxes_training:OrientedNetwork"
-    threshold = 0.7
+    threshold = 0.92
 
     @staticmethod
     def targets(truth: Truth) -> list[Target]:
