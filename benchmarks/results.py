@@ -56,7 +56,7 @@ TABLES = {
         "IIIT5K-50": ("iiit5k-3000", WORDS, "50"),
         "SVT": ("svt-647", WORDS, ""),
         "SVT-50": ("svt-647", WORDS, "50"),
-        "IC03-50": ("icdar2003-867", WORDS, "50"),
+        "IC03-50": ("icdar2003-860", WORDS, "50"),
         "IC13": ("icdar2013-1015", WORDS, ""),
         "IC15": ("icdar2015-2077", WORDS, ""),
     },

@@ -22,7 +22,7 @@ class Sketch:
     """A picture, or a close-up of the points ``around``, at a size that is good to draw on."""
 
     def __init__(self, image: Image, around: Array | None = None) -> None:
-        self.size = np.array(image.shape[1::-1])
+        self.source, self.size = image, np.array(image.shape[1::-1])
         low, high = np.zeros(2, int), self.size
         if around is not None and around.size:
             box = geometry.bounds(around.reshape(-1, 2))
@@ -37,11 +37,12 @@ class Sketch:
     def draw(self, *layers: tuple[Iterable[Array], Colour], ground: Image | None = None) -> Image:
         """Draw each layer's shapes: one point as a dot, two as a line, and more as an outline."""
         picture = self.image // 5 * 3 if ground is None else ground.copy()
-        for shapes, colour in layers:
+        for layer, colour in layers:
+            outline = 1 if len(shapes := list(layer)) > 24 else 2
             for shape in shapes:
                 points = np.rint((np.reshape(shape, (-1, 2)) - self._low) * self._zoom * 4)
                 points = points.clip(-1e6, 1e6).astype(np.int32)
-                thickness = 7 if len(points) == 1 else 1 if len(points) > 2 else 2
+                thickness = 7 if len(points) == 1 else outline if len(points) > 2 else 2
                 cv2.polylines(picture, [points], True, colour, thickness, cv2.LINE_AA, 2)
         return picture
 
@@ -58,9 +59,9 @@ class Sketch:
         cover = cv2.warpAffine(colours, matrix, self.image.shape[1::-1], flags=cv2.INTER_NEAREST)
         return cv2.addWeighted(cover, 0.75, self.image, 0.25, 0)
 
-    def heat(self, values: Array, stride: float = 1, colours: str = "magma") -> Image:
+    def heat(self, values: Array, stride: float = 1) -> Image:
         """Show values from 0 to 1."""
-        return self.lay(colour_map(values, colours), stride)
+        return self.lay(colour_map(values, "magma"), stride)
 
     def labels(self, labels: Array, stride: float = 1) -> Image:
         """Show each label in a colour of its own."""

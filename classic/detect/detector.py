@@ -146,7 +146,7 @@ class LetterDetector(ABC):
             stages += [
                 Stage(
                     "Proposals",
-                    f"In each of {len(kept)} passes, like letters form lines, and each line is "
+                    "In every pass, like letters form lines, and each line is "
                     "split at its gaps in several ways. These are the more plausible proposals.",
                     Sketch(picture).draw((proposals.corners[scores > 0.005], YELLOW)),
                 ),

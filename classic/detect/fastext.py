@@ -54,7 +54,8 @@ def _search(channel: Channel) -> Candidates:
         boxes, rows, strokes = keypoints.grow_regions(grey, points, image)
         found = shapes.as_letters(boxes / scale, rows, strokes, np.full(len(boxes), len(levels)))
         levels.append(found._replace(strokes=found.strokes / scale))
-        marks.append(((points[:, None, :2] + 0.5) / scale, points[:, 2] == keypoints.ENDING))
+        clear = points[points[:, 3] > 40]
+        marks.append(((clear[:, None, :2] + 0.5) / scale, clear[:, 2] == keypoints.ENDING))
         grey, image = (rescale(picture, 1 / _FACTOR, 1 / _FACTOR) for picture in (grey, image))
         scale /= _FACTOR
     letters = Letters(*map(np.concatenate, zip(*levels, strict=True)))
@@ -66,7 +67,8 @@ def _search(channel: Channel) -> Candidates:
             Stage(
                 "Keypoints",
                 f"In the pass on {channel.name}, at {len(levels)} scales: pixels where one thin "
-                "stroke crosses the ring around them (red), or two (blue).",
+                "stroke crosses the ring around them (red), or two (blue). Faint ones are not "
+                "shown.",
                 whole.draw(*layers),
             ),
             Stage(

@@ -1,5 +1,7 @@
 """Text detection with maximally stable extremal regions."""
 
+import numpy as np
+
 from scenetext.classic import extremal
 from scenetext.classic.component_tree import Tree
 from scenetext.classic.detect.regions import Choice, RegionDetector, painted
@@ -15,11 +17,15 @@ def stable_regions(tree: Tree, growth: Array) -> Array:
 
 
 def stability_stage(sketch: Sketch, tree: Tree, growth: Array) -> Stage:
+    small = extremal.plausible(tree) & (tree.area < tree.pixels.size / 50)
+    steadiest = np.zeros(len(growth))
+    for region in sorted(np.flatnonzero(small), key=lambda region: -growth[region]):
+        steadiest[tree.first[region] : region + 1] = 1 / (1 + 4 * growth[region])
     return Stage(
         "Stability",
-        "Bright where a pixel's region barely grows as the threshold rises, as a letter on a plain "
+        "Bright where a small region barely grows as the threshold rises, as a letter on a plain "
         "ground does.",
-        sketch.heat(1 / (1 + 4 * growth[tree.pixels])),
+        sketch.heat(steadiest[tree.pixels]),
     )
 
 

@@ -1,13 +1,11 @@
 """The efficient and accurate scene text detector."""
 
-import math
-
 import numba
 import numpy as np
 
 from scenetext.core.arrays import Array
 from scenetext.core.sketch import GREEN, RED, YELLOW, Sketch
-from scenetext.core.stages import Stage
+from scenetext.core.stages import Stage, colour_map
 from scenetext.deep.detect import boxes
 from scenetext.deep.detect.detector import BoxDetector, Found
 from scenetext.deep.detect.truth import YES, Target, Truth, centres, sigmoid, turned
@@ -74,14 +72,14 @@ def decode(maps: list[Array]) -> Found:
     scores = agree @ sums / np.maximum(agree @ counts, 0.6 * expected)
 
     def stages(whole: Sketch, close: Sketch) -> list[Stage]:
-        some = slice(None, None, 23)
+        some = slice(None, None, 47)
         steps = np.stack([sides[some, k, None] * _WAYS[k] for k in range(4)])
         rays = [
             ray
             for step in steps
             for ray in np.stack([origins[some], origins[some] + turned(step, angles[some])], 1)
         ]
-        tilt = (0.5 + cells[5] / (math.pi / 2)) * (cells[0] > 0) + 0.5 * (cells[0] <= 0)
+        tilt = colour_map(0.5 + np.tanh(6 * cells[5]) / 2, "coolwarm") * (cells[0, ..., None] > 0)
         return [
             Stage(
                 "Scores",
@@ -96,7 +94,7 @@ def decode(maps: list[Array]) -> Found:
             Stage(
                 "Angles",
                 "Each also predicts the word's angle: blue for rising, red for falling.",
-                whole.heat(tilt, STRIDE, "coolwarm"),
+                whole.lay(tilt, STRIDE),
             ),
             Stage(
                 "A box for each cell",

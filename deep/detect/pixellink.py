@@ -65,6 +65,8 @@ class PixelLink(BoxDetector):
             labels = np.zeros_like(numbers)
             for label, word in enumerate(words, 1):
                 labels[rows[word], columns[word]] = label
+            broken = places[pairs[strengths <= _LINKED]]
+            close = Sketch(whole.source, broken[close.nearness(broken[:, 0]).argsort()[-1:]])
             return [
                 Stage(
                     "Text pixels",
@@ -75,7 +77,7 @@ class PixelLink(BoxDetector):
                     "Links",
                     "Close up. Each text cell predicts a link to its eight neighbours: green where "
                     "two agree that they share a word, red where they do not.",
-                    close.draw((places[pairs[strengths <= _LINKED]], RED), (places[joined], GREEN)),
+                    close.draw((places[joined], GREEN), (broken, RED)),
                 ),
                 Stage(
                     "Components",
