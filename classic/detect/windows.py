@@ -38,7 +38,7 @@ class Windows(NamedTuple):
 def shapes(grey: Array) -> Iterator[tuple[Array, Array]]:
     """Yield the picture at every scale and aspect, with its scale across and down."""
     scale = 1.0
-    while len(grey) >= ROWS * CELL:
+    while len(grey) >= ROWS * CELL and grey.shape[1] >= COLUMNS * CELL / 2:
         for aspect in ASPECTS:
             stretch = (COLUMNS - 2) / (ROWS - 2) / aspect
             yield rescale(grey, stretch, 1), np.array([scale * stretch, scale])
