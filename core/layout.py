@@ -32,7 +32,7 @@ def line_polygons(polygons: list[Polygon]) -> list[Polygon]:
     return [geometry.join([polygons[index] for index in line]) for line in find_lines(polygons)]
 
 
-def find_lines(polygons: list[Polygon]) -> list[list[int]]:
+def find_lines(polygons: list[Polygon], widest: float = _WIDEST_SPACE) -> list[list[int]]:
     """Chain each word to the one that carries on where it ends, following slants and curves."""
     if not polygons:
         return []
@@ -55,7 +55,7 @@ def find_lines(polygons: list[Polygon]) -> list[list[int]]:
         & ((((starts + ends)[b] - (starts + ends)[a]) * heading).sum(axis=1) > 0)
         & (high < 2.5 * low)
         & (gap > -0.8 * high)
-        & (gap < _WIDEST_SPACE * high)
+        & (gap < widest * high)
         & (drift < 0.5 * high)
     )
     lines = {index: [index] for index in range(len(polygons))}  # by their first words

@@ -18,11 +18,13 @@ from scenetext.core.lexicon import Lexicon
 from scenetext.core.results import Word
 
 _MARGINS = 0.1, 0.04  # along and across the text, in text heights
-_SURE = 0.6
+_SURE, _CERTAIN = 0.6, 0.9
 _GARBLED = 0.35  # a reading under this confidence is also tried upside down
 _TURNED = 0.55  # the handicap of a reading that is turned from the detector's direction
 _TOUCHING = 0.15  # regions this close, in text heights, may be pieces of one word
 _PUNCTUATED = 0.6  # and so may figures this close, whose hyphen or point was not detected
+_ROOM = 0.85, 2.5  # a gap this wide, in text heights, may hide a short word
+_LONE = re.compile(r"[^\W_]{1,2}|&")
 _FIGURES = re.compile(r".*\d\W? \W?\d.*")
 _LINK = re.compile(r"\d[-.,:/](?=\d)")
 
@@ -51,6 +53,7 @@ class Pipeline:
             ]
             words = again if _letters(again) >= 0.8 * _letters(words) else words
         words = self._join_pieces(image, words, lexicon)
+        words += self._read_gaps(image, [word for word in words if word.text], lexicon)
         return [
             part for word in words if word.text for part in ([word] if lexicon else _split(word))
         ]
@@ -94,6 +97,21 @@ class Pipeline:
         for run, whole in zip(spans, wholes, strict=True):
             joined += [whole] if _reads_better(whole, run) else run
         return joined
+
+    def _read_gaps(self, image: Image, words: list[Word], lexicon: Lexicon | None) -> list[Word]:
+        """Look between sure words that stand far apart, since detectors miss lone characters."""
+        gaps = []
+        for line in find_lines([word.polygon for word in words], _ROOM[1]):
+            for before, after in itertools.pairwise(words[index] for index in line):
+                sure = min(before.confidence, after.confidence) >= _CERTAIN
+                if sure and _gap(before.polygon, after.polygon) > _ROOM[0]:
+                    left, right = geometry.sides(before.polygon), geometry.sides(after.polygon)
+                    between = np.array([left[0][-1], right[0][0], right[1][0], left[1][-1]])
+                    gaps.append(geometry.grow(between, -0.2, 0))
+        found = self._read(image, gaps, lexicon)
+        return [
+            word for word in found if word.confidence >= _CERTAIN and _LONE.fullmatch(word.text)
+        ]
 
 
 def _reads_better(whole: Word, pieces: list[Word]) -> bool:

@@ -26,9 +26,9 @@ _CONTROLS = {
 
 
 def _controls(name: str) -> list[Any]:
-    known = runs.defaults(name) | {"size": min(runs.defaults(name).get("size", 0), runs.SIDE)}
+    known = runs.defaults(name)
     return [
-        make(value=known[key], visible=True) if key in runs.defaults(name) else make(visible=False)
+        make(value=known[key], visible=True) if key in known else make(visible=False)
         for key, make in _CONTROLS.items()
     ]
 
@@ -38,7 +38,8 @@ def _figure(stage: Stage, number: int) -> str:
     title, caption = html.escape(stage.title), html.escape(stage.caption)
     return (
         f'<figure style="margin:0 0 1.5em"><figcaption><b>{number}. {title}.</b> {caption}'
-        f'</figcaption><img alt="{title}" src="data:image/jpeg;base64,{jpeg}"></figure>'
+        f'</figcaption><img alt="{title}" width="100%" src="data:image/jpeg;base64,{jpeg}">'
+        "</figure>"
     )
 
 
@@ -99,8 +100,8 @@ def build() -> gr.Blocks:
             with gr.Column():
                 words = gr.Textbox(label="Lexicon", placeholder="OPEN, coffee, 7:30", lines=2)
                 button = gr.Button("Run", variant="primary")
-        chosen = sample.input(lambda: None, None, upload)
-        triggers = [page.load, button.click, upload.upload, upload.clear, chosen.then]
+        sample.input(lambda: None, None, upload)
+        triggers = [page.load, button.click, upload.change, sample.input]
         with gr.Row():
             _side("Classical", {"classic", "hybrid"}, "swt", [upload, sample, words], triggers)
             _side("Deep", {"deep"}, DETECTOR, [upload, sample, words], triggers)

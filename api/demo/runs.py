@@ -55,9 +55,11 @@ def _method(name: str, **settings: Any) -> Any:
 
 @cache
 def defaults(name: str) -> dict[str, Any]:
-    """Return a method's parameters, as it has them when none is given."""
+    """Return a method's default parameters, as a slider can show them."""
     method = _method(name)
-    return {key: getattr(method, key, None) for key in inspect.signature(type(method)).parameters}
+    values = {key: getattr(method, key, None) for key in inspect.signature(type(method)).parameters}
+    numbers = {key: value for key, value in values.items() if type(value) in (int, float)}
+    return values | {key: min(round(value, 2), SIDE) for key, value in numbers.items()}
 
 
 def run(

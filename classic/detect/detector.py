@@ -95,9 +95,14 @@ class LetterDetector(ABC):
         with ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(work, items))
 
-    def score(self, found: Candidates) -> Array:
+    @staticmethod
+    def rows(letters: Letters) -> Array:
+        """Return the features that the trees judge letters by."""
+        return letters.features
+
+    def score(self, letters: Letters, trees: Trees) -> Array:
         """Return the probability that each candidate is a letter."""
-        return self._letter_trees.predict(found.letters.features)
+        return trees.predict(self.rows(letters))
 
     def group(self, letters: Letters, scores: Array) -> list[Proposals]:
         """Propose words from one pass's letters, leniently and strictly."""
@@ -132,7 +137,7 @@ class LetterDetector(ABC):
 
         def search(one: Pass) -> Proposals:
             found = one()
-            scores = self.score(found)
+            scores = self.score(found.letters, self._letter_trees)
             if stages is not None:
                 kept.append((found, scores))
             return self.words(found.letters, scores, found.scale)

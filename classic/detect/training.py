@@ -153,7 +153,7 @@ class LetterRecipe(Recipe):
             self.counts[name] += 1
         unseen = [self._fit_letters(_others(examples, fold)) for fold in range(_FOLDS)]
         scores = [
-            [unseen[index % _FOLDS].predict(letters.features) for letters, _ in example.found]
+            [detector.score(letters, unseen[index % _FOLDS]) for letters, _ in example.found]
             for index, example in enumerate(examples)
         ]
         arrays |= self._fit_letters(examples).arrays("letters") | self.fit_grouping(
@@ -171,6 +171,6 @@ class LetterRecipe(Recipe):
             for letters, scale in example.found:
                 target = letter_targets(letters.boxes / scale, example.labels)
                 kept = (target == 1) | (rng.random(len(target)) < 0.3)
-                features.append(letters.features[kept])
+                features.append(self.detector.rows(letters)[kept])
                 targets.append(target[kept])
         return fit_trees(features, targets, 60, 0.22, self.run.seed)

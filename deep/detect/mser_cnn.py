@@ -8,15 +8,18 @@ import cv2
 import numba
 import numpy as np
 
+from scenetext.classic.boosting import Trees
 from scenetext.classic.channels import Channel
 from scenetext.classic.component_tree import Tree
 from scenetext.classic.detect.mser import MSER
+from scenetext.classic.grouping import Proposals, propose_words
 from scenetext.classic.letters import Letters
 from scenetext.core.arrays import Array
 from scenetext.core.crops import resize
 from scenetext.core.sketch import GREEN, RED, Sketch, box_corners
 from scenetext.core.stages import Stage
 from scenetext.data.store import Weights, WeightsPath
+from scenetext.deep.detect.truth import sigmoid
 from scenetext.deep.runtime import runner
 
 if TYPE_CHECKING:
@@ -85,7 +88,7 @@ class MSERCNN(MSER):
 
     Departures from the paper, besides those of :class:`LetterDetector`: the network has four
     convolutions, all learned with labels; a second output marks the centres of characters; and its
-    verdict joins ``mser``'s features, under boosted trees.
+    verdict is multiplied by that of boosted trees on ``mser``'s features.
 
     Parameters
     ----------
@@ -119,6 +122,18 @@ class MSERCNN(MSER):
 
         return Network()
 
+    @staticmethod
+    def rows(letters: Letters) -> Array:
+        """Leave out the network's verdict. It also likes the gaps between letters, and trees that
+        lean on it would stop telling those by their shapes."""
+        return np.ascontiguousarray(letters.features[:, :-1])
+
+    def score(self, letters: Letters, trees: Trees) -> Array:
+        return super().score(letters, trees) ** 0.75 * sigmoid(letters.features[:, -1] + 1)
+
+    def group(self, letters: Letters, scores: Array) -> list[Proposals]:
+        return [propose_words(letters, scores, least) for least in (0.03, 0.12, 0.35, 0.6)]
+
     def _judge(self, sums: Array, boxes: Array) -> Array:
         parts = (boxes[start : start + 128] for start in range(0, len(boxes), 128))
         logits = (self._run(patches(sums, part).astype(np.float32))[0] for part in parts)
@@ -130,7 +145,14 @@ class MSERCNN(MSER):
         sums = cv2.integral(channel.grey, sdepth=cv2.CV_64F)
         logits, (wide, tall) = self._judge(sums, boxes), (boxes[:, 2:] - boxes[:, :2]).T
         owners, pieces = list(range(len(boxes))), [np.empty((0, 4), int)]
-        for index in np.flatnonzero((wide > 1.4 * tall) & (logits[:, TEXT] > 0) & (tall >= 9)):
+        # Letters run together when they are small. A solid region is the ground behind a word.
+        joined = (
+            (wide > 1.4 * tall)
+            & (tall >= 9)
+            & (tall <= 25)
+            & (tree.area[regions] < 0.65 * wide * tall)
+        )
+        for index in np.flatnonzero(joined & (logits[:, TEXT] > 1)):
             slid = windows(boxes[index])
             pieces.append(split(boxes[index], slid[:, 0], self._judge(sums, slid)[:, CENTRED]))
             owners += [index] * len(pieces[-1])
@@ -139,7 +161,7 @@ class MSERCNN(MSER):
             np.concatenate([boxes, cut]),
             np.concatenate([logits, self._judge(sums, cut)]),
         )
-        columns = *(column[owners] for column in more), logits, np.arange(len(every)) >= len(boxes)
+        columns = *(c[owners] for c in more), np.arange(len(every)) >= len(boxes), logits[:, TEXT]
         letters, _ = super().describe(channel, tree, regions[owners], every, *columns)
 
         def stages(sketch: Sketch) -> list[Stage]:

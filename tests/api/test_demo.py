@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from pictures import encode, sign
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed")
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture
@@ -49,12 +49,12 @@ def test_from_upload_to_result(address, page):
     assert address.startswith("http://127.0.0.1:")
     page.goto(address)
     classical, deep = page.locator("#classical"), page.locator("#deep")
-    expect(deep.get_by_label("Text")).to_have_value(
+    expect(deep.get_by_role("textbox")).to_have_value(
         "Fresh Coffee\nOPEN DAILY\nfrom 7:30\nCafé crème\n€4.20"
     )
     upload("sign.png", encode(sign("FIRE EXIT")))
     for side in classical, deep:
-        expect(side.get_by_label("Text")).to_have_value("FIRE EXIT")
+        expect(side.get_by_role("textbox")).to_have_value("FIRE EXIT")
         expect(side).to_contain_text("took")
     expect(classical.get_by_alt_text("Stroke widths")).to_be_visible()
 
@@ -64,11 +64,11 @@ def test_from_upload_to_result(address, page):
     deep.get_by_label("range slider for Least score of a region").fill("1")
     page.get_by_label("Lexicon").fill("Exit, open")
     page.get_by_role("button", name="Run", exact=True).click()
-    expect(classical.get_by_label("Text")).to_have_value("Exit")
-    expect(deep.get_by_label("Text")).to_have_value("")
+    expect(classical.get_by_role("textbox")).to_have_value("Exit")
+    expect(deep.get_by_role("textbox")).to_have_value("")
 
     upload("notes.png", b"no picture")
     expect(classical.get_by_role("alert")).to_contain_text("not a picture")
     upload("huge.png", bytes(32 * 2**20))
-    expect(page.get_by_text("exceeds maximum").first).to_be_visible()
+    expect(page.get_by_text("maximum allowed size").first).to_be_visible()
     assert page.outside == []

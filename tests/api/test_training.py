@@ -4,10 +4,17 @@ import time
 from random import Random
 
 import pytest
+import torch
 from PIL import Image
 
 import scenetext
-from scenetext.data.store import load_weights
+from scenetext.catalogue import resolve
+from scenetext.core.progress import Monitor
+from scenetext.data.corpus import Corpus
+from scenetext.data.runs import Run
+from scenetext.data.store import Weights, load_weights
+from scenetext.deep.detect.east_training import EASTRecipe
+from scenetext.deep.optimizer import Optimizer
 
 from pictures import crop, sign
 
@@ -68,6 +75,51 @@ def test_detectors_train_on_a_folder_of_photos(cli, name):
     assert run.status == 0, run.err
     assert load_weights(name, run.out.strip()).card["runs"][-1]["validation"]["photos"] > 0.2
     assert "OPEN" in cli("read", scenetext.SAMPLE, "--detector", run.out.strip()).out
+
+
+def test_heads_train_together_and_load_apart(cli):
+    cli("synth", "--scenes", "--count", 20, "--out", "photos")
+    file = cli("train", "east,rrpn", "--folder", "photos", "--minutes", 0.02).out.strip()
+    east, rrpn = (load_weights(name, file).arrays for name in ("east", "rrpn"))
+    assert east["trunk.stem.conv.weight"].tobytes() == rrpn["trunk.stem.conv.weight"].tobytes()
+    assert "OPEN" in cli("read", scenetext.SAMPLE, "--detector", f"rrpn@{file}").out
+    assert "name one" in cli("read", scenetext.SAMPLE, "--detector", file).err
+    assert "train them apart" in cli("train", "east,rare").err
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [entry for entry in scenetext.methods() if entry.family == "deep" and entry.recipe],
+    ids=lambda entry: entry.name,
+)
+def test_every_network_s_loss_falls_on_one_batch(entry, tmp_path):
+    start = None if entry.name not in ("psenet", "crnn") else load_weights(entry.name)
+    recipe = resolve(entry.recipe)(new_run(entry.name, tmp_path), start)
+    batch, losses = next(recipe.batches(Random(0))), []
+    optimizer = Optimizer(recipe.network, 0, torch.float32)
+    for _ in range(3):
+        torch.manual_seed(0)
+        losses.append(recipe.loss(batch, torch.device("cpu")))
+        losses[-1].backward()
+        optimizer.step(1e-4)
+    assert losses[-1] < losses[0]
+
+
+@pytest.mark.parametrize("backbone", ["resnet18", "resnet50"])
+def test_a_resnet_from_the_hub_stands_under_a_head(backbone, tmp_path):
+    try:
+        recipe = EASTRecipe(new_run("east", tmp_path, backbone), None)
+    except scenetext.WeightsError:
+        pytest.skip("the model hub cannot be reached")
+    Weights("east", recipe.arrays(), recipe.config, {}).save(file := tmp_path / "w.safetensors")
+    east = scenetext.create("east", weights=file)
+    assert east.network().trunk.name == backbone
+    assert east.detect(sign("OPEN")) == []  # its head has learned nothing yet
+
+
+def new_run(name, folder, backbone=None):
+    corpus = Corpus([])
+    return Run((name,), corpus, folder, None, Monitor(), 1, {}, None, "cpu", 1, 0, backbone)
 
 
 def test_crops_cannot_train_a_detector(words, cli):

@@ -8,8 +8,10 @@ from scipy.interpolate import RBFInterpolator
 import scenetext
 from scenetext.core import ngrams
 from scenetext.core.lexicon import Lexicon
+from scenetext.deep.export import unpack
 from scenetext.deep.recognize import charnet_crf, edit_prob, r2am_training
 from scenetext.deep.recognize.edit_prob_training import log_edit_probability
+from scenetext.deep.recognize.inputs import prepare
 from scenetext.deep.recognize.rare_training import Rectifier, Spline
 
 from pictures import crop
@@ -74,18 +76,16 @@ def test_mirrored_control_points_mirror_the_crop():
     assert rectifier.warp(pictures, points) == pytest.approx(pictures.flip(3), abs=1e-3)
 
 
-def test_rare_has_learned_to_follow_a_slanted_word():
-    rare, word = (
-        scenetext.create("rare"),
-        np.pad(crop("BAKERY"), ((16, 16), (0, 0), (0, 0)), "edge"),
-    )
-    drops = []
-    for slope in -0.2, 0.2:
-        shifts = np.rint(slope * (np.arange(word.shape[1]) - word.shape[1] / 2)).astype(int)
-        slanted = np.stack([np.roll(word[:, x], s, 0) for x, s in enumerate(shifts)], 1)
-        points = rare.outputs([slanted])[0][2]
-        drops.append(points[[4, 9], 1].mean() - points[[0, 5], 1].mean())
-    assert drops[0] < -0.03 < 0.03 < drops[1]
+def test_the_reading_alone_teaches_rare_where_to_put_its_points():
+    rare, word = scenetext.create("rare"), crop("BAKERY")
+    network = unpack(rare.weights, rare.network()).eval()
+    columns, points, _ = network.encode(torch.from_numpy(prepare(word, 128)[None]))
+    points.retain_grad()
+    network.unroll(columns, 3, None)[1].amax(2).sum().backward()
+    assert points.grad.all()
+    loose = np.pad(word, ((0, 24), (0, 0), (0, 0)), "edge")
+    tight_points, loose_points = (outputs[2] for outputs in rare.outputs([word, loose]))
+    assert np.abs(tight_points - loose_points).max() > 0.03
 
 
 def test_recursion_widens_the_view_of_one_small_convolution():
