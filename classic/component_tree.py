@@ -58,8 +58,8 @@ def _flood(grey: Array) -> tuple[Array, Array, Array]:
         for x in range(width):
             unseen[(y + 1) * row + x + 1] = grey[y, x]
             starts[np.int64(grey[y, x]) + 1] += 1
-    for value in range(257):
-        starts[value + 1] += starts[value]
+    for shade in range(257):
+        starts[shade + 1] += starts[shade]
     tops, shore = starts.copy(), np.empty(grey.size, np.int32)
     owner = np.empty(len(unseen), np.int32)
     parent, level = np.empty(grey.size, np.int32), np.empty(grey.size, np.int32)

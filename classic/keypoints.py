@@ -52,7 +52,7 @@ def _find(grey: Array, margin: int, kinds: Array) -> Array:
             upright = int(grey[y - 2, x] > bar) + int(grey[y + 2, x] > bar)
             if upright + int(grey[y, x - 2] > bar) + int(grey[y, x + 2] > bar) < 2:
                 continue
-            similar, darkest = 0, 255
+            similar, darkest = 0, np.int64(255)
             for k in range(12):
                 value = np.int64(grey[y + RING[k, 1], x + RING[k, 0]])
                 if value > bar:
@@ -98,7 +98,7 @@ def _grow(grey: Array, points: Array, image: Image) -> tuple[Array, Array, Array
             np.int64(points[stamp - 1, 1]),
             points[stamp - 1, 3],
         )
-        ground = 0
+        ground = np.int64(0)
         for k in range(12):
             ground = max(ground, np.int64(grey[y + RING[k, 1], x + RING[k, 0]]))
         bars[stamp] = bar = (ground + np.int64(grey[y, x])) // 2

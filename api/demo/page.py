@@ -3,6 +3,7 @@
 import base64
 import html
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -17,7 +18,7 @@ from scenetext.demo import runs
 from scenetext.reader import DETECTOR, MIN_CONFIDENCE, RECOGNIZER
 
 # A control appears for the methods that have a parameter of its name.
-_CONTROLS = {
+_CONTROLS: dict[str, Callable[..., Any]] = {
     "threshold": partial(gr.Slider, 0.01, 1, step=0.01, label="Least score of a region"),
     "size": partial(gr.Slider, 100, runs.SIDE, step=50, label="Shorter side to work at, pixels"),
     "language": partial(gr.Slider, 0, 2, step=0.05, label="Weight of the n-gram model"),

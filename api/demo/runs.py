@@ -57,7 +57,8 @@ def _method(name: str, **settings: Any) -> Any:
 def defaults(name: str) -> dict[str, Any]:
     """Return a method's default parameters, as a slider can show them."""
     method = _method(name)
-    values = {key: getattr(method, key, None) for key in inspect.signature(type(method)).parameters}
+    keys = inspect.signature(type(method)).parameters
+    values: dict[str, Any] = {key: getattr(method, key, None) for key in keys}
     numbers = {key: value for key, value in values.items() if type(value) in (int, float)}
     return values | {key: min(round(value, 2), SIDE) for key, value in numbers.items()}
 

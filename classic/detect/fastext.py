@@ -48,7 +48,7 @@ class FASText(LetterDetector):
 
 def _search(channel: Channel) -> Candidates:
     grey, image, scale = channel.grey, channel.image, 1.0
-    levels, marks = [], []
+    levels, marks = list[Letters](), []
     while scale == 1 or min(grey.shape) >= 16:
         points = keypoints.find_keypoints(grey)
         boxes, rows, strokes = keypoints.grow_regions(grey, points, image)

@@ -59,11 +59,11 @@ class WindowRecipe(LetterRecipe):
             weights = model.coef_[0]
             screen = np.append(weights, -np.quantile(right @ weights, 0.015)).astype(np.float32)
         wrong = background(screen, 250, 400)
-        labels = np.append(classes, np.full(len(wrong), crops.BACKGROUND))
+        kinds = np.append(classes, np.full(len(wrong), crops.BACKGROUND))
         usual = [np.append(aspects[classes == c], aspects.mean()) for c in range(crops.BACKGROUND)]
         prior = np.array([(some.mean(), some.std() + 0.3) for some in usual]).T
         return {"screen": screen, "aspects": prior} | self.fit_classifier(
-            np.vstack([rows, wrong]), labels
+            np.vstack([rows, wrong]), kinds
         )
 
 

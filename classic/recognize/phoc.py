@@ -121,8 +121,8 @@ class PHOC(WordRecognizer):
 
         def stages() -> list[Stage]:
             truth = phoc([words[best]]).reshape(scores.shape)
-            shown = np.argsort(-(scores + truth).max(axis=0))[:9]
-            shown = sorted(shown, key=lambda label: scores[-5:, label].argmax())
+            likely = np.argsort(-(scores + truth).max(axis=0))[:9]
+            shown = sorted(likely, key=lambda label: scores[-5:, label].argmax())
             names, spans = list(ngrams.decode(shown)), REGIONS * grey.shape[1]
             return [
                 Stage(

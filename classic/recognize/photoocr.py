@@ -168,9 +168,7 @@ def beam_search(
     back = np.full((len(cuts), beam, 4), -1)  # a cut, its slot, a segment, its label
     scores[0, 0], contexts[0, 0], pair = 0, len(language) - 1, 0
 
-    def offer(
-        cut: int, score: float, context: int, name: int, step: tuple[int, int, int, int]
-    ) -> None:
+    def offer(cut: int, score: float, context: int, name: int, step: tuple) -> None:
         slot = 0
         for other in range(beam):
             if names[cut, other] == name and scores[cut, other] > -np.inf:

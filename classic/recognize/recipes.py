@@ -70,7 +70,8 @@ class WordRecipe(Recipe):
         others, lists = [*truths * 20, *english()], []
         for word, truth in zip(words, truths, strict=True):
             rivals = rng.sample(others, rng.choice([50, 50, 50, 1000]))
-            found = Detections.of(*method.characters(word.grey), word.grey.shape[1])
+            spans, chances = method.characters(word.grey)
+            found = Detections.of(spans, chances, word.grey.shape[1])
             lists.append(ShortList.of(found, Lexicon(rivals + [truth] * (rng.random() < 0.7))))
         return arrays | {"rescoring": fit_rescoring(lists, truths)}, {}
 
@@ -138,7 +139,7 @@ class PhotoOCRRecipe(WordRecipe):
                         apart[clear] < 1,
                     )
                 )
-        arrays = {}
+        arrays: dict[str, Array] = {}
         for name, samples, total, widths in (
             ("cuts", cuts, 2, (64, 32)),
             ("segments", segments, photoocr.CASED, (512, 256)),

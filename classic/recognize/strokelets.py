@@ -151,5 +151,5 @@ def _draw_parts(detectors: Array, size: tuple[int, int]) -> Array:
     weights = detectors.T[:24].reshape(-1, bins, *size).clip(0) ** 2
     tiles = np.einsum("pbrc,byx->prycx", weights, lines).reshape(-1, size[0] * side, size[1] * side)
     tiles = np.pad(1 - tiles / tiles.max(axis=(1, 2), keepdims=True), ((0, 0), (3, 3), (5, 5)))
-    sheet = np.vstack([np.hstack(row) for row in np.split(tiles, 2)])
+    sheet = np.vstack([np.hstack(list(row)) for row in np.split(tiles, 2)])
     return strips.strip((255 * sheet).astype(np.uint8), len(sheet))

@@ -63,8 +63,9 @@ def match(
     channels = 1 + offsets(np.empty((0, 5)), np.empty(0, int)).shape[1]
     targets = [truth.blank(level.stride, len(level.shapes), channels) for level in levels]
     for (stride, shapes), target in zip(levels, targets, strict=True):
-        size = target.maps.shape[2:]
-        found.append(_overlaps(shapes, boxes.corners(shapes), stride, *size, words, quads, best))
+        down, across = target.maps.shape[2:]
+        outlines = boxes.corners(shapes)
+        found.append(_overlaps(shapes, outlines, stride, down, across, words, quads, best))
     bars = np.clip(0.85 * best, 0.15, 0.5)
     for level, target, (ious, owners) in zip(levels, targets, found, strict=True):
         kinds, rows, columns = place = np.nonzero(ious)

@@ -155,7 +155,7 @@ class MSERCNN(MSER):
         for index in np.flatnonzero(joined & (logits[:, TEXT] > 1)):
             slid = windows(boxes[index])
             pieces.append(split(boxes[index], slid[:, 0], self._judge(sums, slid)[:, CENTRED]))
-            owners += [index] * len(pieces[-1])
+            owners += [int(index)] * len(pieces[-1])
         cut = np.concatenate(pieces)
         every, logits = (
             np.concatenate([boxes, cut]),
@@ -168,7 +168,7 @@ class MSERCNN(MSER):
             order = np.argsort(-logits[:, TEXT])
             shown = patches(sums, every[[*order[:24], *order[24:][:: len(order) // 24 + 1]]])
             shown = np.pad(shown, ((0, 48 - len(shown)), (1, 1), (1, 1)), constant_values=255)
-            sheet = np.vstack([np.hstack(row) for row in np.split(shown, 8)])
+            sheet = np.vstack([np.hstack(list(row)) for row in np.split(shown, 8)])
             return [
                 Stage(
                     "What the network sees",

@@ -56,7 +56,11 @@ class AttentionRecognizer(DeepRecognizer):
 
     def unroll(self, outputs: list[Array], beyond: int = 0) -> Frames:
         """Feed the decoder its own likeliest characters, until ``beyond`` steps after the end."""
-        (last, state, looked), steps, stop = self._start(outputs), [], len(outputs[0])
+        (last, state, looked), steps, stop = (
+            self._start(outputs),
+            list[list[Array]](),
+            len(outputs[0]),
+        )
         while len(steps) < stop:
             state, looked, *scores = self._step(
                 outputs[0][None], outputs[1][None], last, state, looked

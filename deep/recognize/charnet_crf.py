@@ -49,7 +49,7 @@ def beam_search(positions: Array, table: Array, bag: Array) -> dict[str, float]:
         offers = []
         for code in np.flatnonzero(positions[place, :NULL] > -7) if place < len(positions) else ():
             for score, recent, text in beam:
-                recent, gain = append(recent, code, table, bag)
+                recent, gain = append(recent, int(code), table, bag)
                 offers.append(
                     (score + positions[place, code] + gain, recent, text + ngrams.SYMBOLS[code])
                 )

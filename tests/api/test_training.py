@@ -97,12 +97,12 @@ def test_every_network_s_loss_falls_on_one_batch(entry, tmp_path):
     recipe = resolve(entry.recipe)(new_run(entry.name, tmp_path), start)
     batch, losses = next(recipe.batches(Random(0))), []
     optimizer = Optimizer(recipe.network, 0, torch.float32)
-    for _ in range(3):
+    for _ in range(4):
         torch.manual_seed(0)
         losses.append(recipe.loss(batch, torch.device("cpu")))
         losses[-1].backward()
         optimizer.step(1e-4)
-    assert losses[-1] < losses[0]
+    assert losses[-1] < losses[1]  # at first all scores tie, so no negative is hard
 
 
 @pytest.mark.parametrize("backbone", ["resnet18", "resnet50"])
