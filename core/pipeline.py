@@ -18,7 +18,7 @@ from scenetext.core.lexicon import Lexicon
 from scenetext.core.results import Word
 
 _MARGINS = 0.1, 0.04  # along and across the text, in text heights
-_SURE, _CERTAIN = 0.6, 0.9
+_SURE, _CERTAIN = 0.6, 0.85
 _GARBLED = 0.35  # a reading under this confidence is also tried upside down
 _TURNED = 0.55  # the handicap of a reading that is turned from the detector's direction
 _TOUCHING = 0.15  # regions this close, in text heights, may be pieces of one word

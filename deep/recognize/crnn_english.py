@@ -1,11 +1,15 @@
 """CRNN under a prior for English words."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
+
+import numpy as np
 
 from scenetext.core.alphabet import plain
 from scenetext.core.arrays import Array
-from scenetext.core.lexicon import Lexicon
+from scenetext.core.image import ImageSource
+from scenetext.core.lexicon import Lexicon, LexiconSource
 from scenetext.core.results import Reading
 from scenetext.core.textfiles import read_words
 from scenetext.data.paths import ENGLISH
@@ -14,6 +18,8 @@ from scenetext.deep.recognize.crnn import CRNN
 _ODDS = 20  # how much likelier a listed word is taken to be than any other string
 _TRUST = 3  # how much being listed raises the odds that a reading is right
 _CERTAIN = 0.95
+# The model is too sure of words that a detector has cut badly. Set on the validation photos.
+_CALIBRATION = (0, 0.6, 0.96, 1), (0, 0.6, 0.9, 1)
 _WORD = re.compile(r"""([("'\[]?)([A-Za-z]{3,})([)"'\].,:;!?]*)""")
 
 
@@ -30,6 +36,14 @@ class EnglishCRNN(CRNN):
     addresses and codes with a digit stay as they were seen. With a lexicon or ``allow`` the prior
     is off. The parameters are :class:`~scenetext.deep.recognize.crnn.CRNN`'s.
     """
+
+    def recognize(
+        self, crops: Iterable[ImageSource], lexicon: LexiconSource | None = None
+    ) -> list[Reading]:
+        return [
+            Reading(reading.text, float(np.interp(reading.confidence, *_CALIBRATION)))
+            for reading in super().recognize(crops, lexicon)
+        ]
 
     def decode(self, columns: Array, lexicon: Lexicon | None) -> Reading:
         seen = super().decode(columns, lexicon)

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import scenetext
+from scenetext.compare.spotting import end_to_end
+from scenetext.data.datasets import Label
 
 OURS = [entry for entry in scenetext.methods() if entry.family != "peer"]
 
@@ -53,6 +55,17 @@ def test_every_method_works_on_a_sample_of_real_pictures(real, entry):
 def test_reading(real, pair, floor):
     report = measure(real, pair, "icdar2013", "photos")
     assert report.get(pair, "icdar2013", "end-to-end").value >= floor
+
+
+def test_confidence_means_something(real, reader):
+    counts = np.zeros((2, 2))  # right and returned words: of all, and of the sure ones
+    for photo in real("icdar2013", "photos")[::6] + real("icdar2015", "photos")[::10]:
+        words = reader.read(photo.load()).words
+        for row, least in zip(counts, (0, 0.9), strict=True):
+            found = [Label(w.polygon, w.text) for w in words if w.confidence >= least]
+            row += end_to_end(photo.labels, found)[:2]
+    assert counts[1, 0] >= 0.9 * counts[1, 1]
+    assert counts[1, 0] >= 0.5 * counts[0, 0]
 
 
 def test_searching_by_attributes(real):
