@@ -18,6 +18,7 @@ from scenetext.data.synth import Materials, effects, make_word
 from scenetext.deep.recognize.inputs import input_width, prepare
 
 _BATCH_COLUMNS = 7000  # the summed width of a batch's crops
+_FINE_TUNING_COLUMNS = 1500  # a short run needs many steps more than it needs large ones
 
 
 def _recut(word: RealWord, rng: Random) -> Image:
@@ -92,6 +93,7 @@ class WordBatches:
         self._parts = [(part, words) for part, words in parts if words]
         self._shares = [part.share for part, _ in self._parts]
         self._real = (0.5 if corpus.own else 0.28) if self._parts else 0
+        self._columns = _FINE_TUNING_COLUMNS if corpus.own else _BATCH_COLUMNS
         vocabulary = sorted({word.text for _, words in self._parts for word in words})
         self._materials = Materials(corpus.fonts, [vocabulary], corpus.backgrounds, alphabet)
 
@@ -120,6 +122,6 @@ class WordBatches:
             if width > 192:
                 width += width % 32
             waiting[width].append((prepare(image, width), text, exact))
-            if len(waiting[width]) * width >= _BATCH_COLUMNS:
+            if len(waiting[width]) * width >= self._columns:
                 images, texts, exacts = zip(*waiting.pop(width), strict=True)
                 yield WordBatch(np.stack(images), list(texts), list(exacts))

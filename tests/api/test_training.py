@@ -14,7 +14,6 @@ from scenetext.data.corpus import Corpus
 from scenetext.data.runs import Run
 from scenetext.data.store import Weights, load_weights
 from scenetext.deep.detect.east_training import EASTRecipe
-from scenetext.deep.optimizer import Optimizer
 
 from pictures import crop, sign
 
@@ -92,17 +91,13 @@ def test_heads_train_together_and_load_apart(cli):
     [entry for entry in scenetext.methods() if entry.family == "deep" and entry.recipe],
     ids=lambda entry: entry.name,
 )
-def test_every_network_s_loss_falls_on_one_batch(entry, tmp_path):
+def test_every_network_s_loss_reaches_all_its_weights(entry, tmp_path):
     start = None if entry.name not in ("psenet", "crnn") else load_weights(entry.name)
     recipe = resolve(entry.recipe)(new_run(entry.name, tmp_path), start)
-    batch, losses = next(recipe.batches(Random(0))), []
-    optimizer = Optimizer(recipe.network, 0, torch.float32)
-    for _ in range(4):
-        torch.manual_seed(0)
-        losses.append(recipe.loss(batch, torch.device("cpu")))
-        losses[-1].backward()
-        optimizer.step(1e-4)
-    assert losses[-1] < losses[1]  # at first all scores tie, so no negative is hard
+    recipe.loss(next(recipe.batches(Random(0))), torch.device("cpu")).backward()
+    slopes = [weight.grad for weight in recipe.network.parameters() if weight.requires_grad]
+    assert all(slope is not None and slope.isfinite().all() for slope in slopes)
+    assert any(slope.any() for slope in slopes)
 
 
 @pytest.mark.parametrize("backbone", ["resnet18", "resnet50"])

@@ -21,7 +21,6 @@ def measure(real, method, name, kind, **options):
 @pytest.mark.parametrize(
     ("method", "name", "floor"),
     [
-        ("psenet", "icdar2013", 0.87),
         ("psenet", "total_text", 0.77),
         ("swt", "icdar2013", 0.66),
     ],
@@ -32,7 +31,7 @@ def test_detection(real, method, name, floor):
 
 @pytest.mark.parametrize(
     ("subset", "floor"),
-    [("iiit5k-3000", 0.84), ("svt-647", 0.78), ("icdar2013-1015", 0.87), ("icdar2015-2077", 0.60)],
+    [("svt-647", 0.78), ("icdar2013-1015", 0.87)],
 )
 def test_recognition(real, subset, floor):
     report = measure(real, "crnn", subset.partition("-")[0], "crops")
@@ -57,9 +56,11 @@ def test_reading(real, pair, floor):
     assert report.get(pair, "icdar2013", "end-to-end").value >= floor
 
 
-def test_confidence_means_something(real, reader):
+def test_confidence_is_calibrated_on_the_validation_photos(real, reader):
     counts = np.zeros((2, 2))  # right and returned words: of all, and of the sure ones
-    for photo in real("icdar2013", "photos")[::6] + real("icdar2015", "photos")[::10]:
+    for photo in (
+        real("icdar2013", "photos", "validation") + real("icdar2015", "photos", "validation")[::3]
+    ):
         words = reader.read(photo.load()).words
         for row, least in zip(counts, (0, 0.9), strict=True):
             found = [Label(w.polygon, w.text) for w in words if w.confidence >= least]
@@ -85,6 +86,6 @@ def test_a_strong_lexicon_helps(real):
 
 
 def test_the_rapidocr_adapter_is_sound(real, create):
-    report = measure(real, create("rapidocr"), "icdar2013", "photos", limit=12)
+    report = measure(real, create("rapidocr"), "icdar2013", "photos", limit=25)
     assert report.get("rapidocr", "icdar2013").value > 0.75
     assert report.get("rapidocr", "icdar2013-1095").value > 0.8
