@@ -28,7 +28,7 @@ class Recipe(ABC, Generic[Batch]):
     #: The runs that trained that, if it is ours.
     earlier: Sequence[dict[str, Any]] = ()
     #: The peak learning rate from scratch. Fine-tuning takes a fifth of it.
-    rate: ClassVar[float]
+    rate: float
     decay: ClassVar[float] = 0.05
     #: The largest norm that a gradient may have.
     clip: ClassVar[float]

@@ -43,6 +43,7 @@ class Network(WordTrunk):
             new = known[1:].mean(0, keepdim=True).repeat_interleave(count, 0)
             setattr(self.output, name, nn.Parameter(torch.cat([known, new])))
         self.output.out_features += count
+        self.output.bias[len(self.output.bias) - count :] += 5  # that average is never likely
 
 
 def ctc_loss(scores: Tensor, batch: WordBatch, alphabet: str) -> Tensor:
@@ -78,6 +79,7 @@ class CRNNRecipe(Recipe[WordBatch]):
             added = sorted(set("".join(corpus.texts())) - set(alphabet))
             network.add_classes(len(added))
             alphabet += "".join(added)
+            self.rate *= 3 if added else 1
         self.config = {"alphabet": alphabet}
 
     def batches(self, rng: Random) -> Iterator[WordBatch]:
