@@ -35,6 +35,7 @@ PLAN = [
     (["crnn", RECOGNIZER], ["icdar2015"], None, ()),
     ([READER], ["icdar2013", "icdar2015", "total_text"], None, ()),
     (["fots"], ["icdar2015"], None, ()),
+    (["rapidocr"], ["icdar2013", "svt"], None, ()),
     (["textproposals", "er+photoocr"], ["icdar2013"], None, ()),
     (DETECTORS, ["icdar2015", "msra_td500"], FEW, ()),
     (RECOGNIZERS, ["icdar2015"], 6 * FEW, ()),
