@@ -28,7 +28,7 @@ lint: $(READY)
 	PYTHONPATH=build/site $(BIN)/lint-imports
 
 compare: $(READY)
-	$(BIN)/scenetext compare --datasets synthetic --methods swt,psenet,crnn,psenet+crnn --out report
+	$(BIN)/scenetext compare --datasets synthetic --methods swt,psenet,crnn --out report
 
 # RapidOCR brings a plain OpenCV, which overwrites ours and lacks cv2.text.
 peers: $(READY)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from scenetext import catalogue
 from scenetext.compare.comparison import compare
 from scenetext.compare.entrants import Entrant, environment
-from scenetext.compare.sets import LEXICONS, find_sets
+from scenetext.compare.sets import LEXICONS, SYNTHETIC, find_sets
 from scenetext.core.cluster import Cluster
 from scenetext.core.errors import SceneTextError, Unavailable
 from scenetext.core.progress import Monitor
@@ -21,6 +21,7 @@ from scenetext.reader import DETECTOR, RECOGNIZER, Reader
 if TYPE_CHECKING:
     from scenetext.compare.report import Report
 
+_FEW = "swt", "psenet", "crnn"
 _building = threading.Lock()
 
 
@@ -102,6 +103,27 @@ def _entrant(spec: object, device: str, threads: int) -> Entrant:
     return replace(entrant, name=name, build=build)
 
 
+def _entrants(
+    methods: Sequence[object] | None, device: str, threads: int
+) -> tuple[list[Entrant], list[str]]:
+    """Return the methods under distinct names, and why any that were not asked for are left out."""
+    everything = [*(entry.name for entry in catalogue.methods()), f"{DETECTOR}+{RECOGNIZER}"]
+    entrants: dict[str, Entrant] = {}
+    left_out = []
+    for spec in everything if methods is None else methods:
+        try:
+            entrant = _entrant(spec, device, threads)
+        except Unavailable as error:
+            if methods is not None:
+                raise
+            left_out.append(f"{spec}: {error}")
+            continue
+        names = (entrant.name + f" #{n}" * (n > 1) for n in range(1, len(entrants) + 2))
+        name = next(name for name in names if name not in entrants)
+        entrants[name] = replace(entrant, name=name)
+    return list(entrants.values()), left_out
+
+
 def benchmark(
     methods: Sequence[object] | None = None,
     datasets: Sequence[str | os.PathLike[str]] | None = None,
@@ -123,7 +145,7 @@ def benchmark(
     ----------
     methods
         Names, ``detector+recognizer`` pairs, weights files, folders of results, or objects. By
-        default: every method that is installed, and the default reader.
+        default: every method that is installed, and the default reader; with no data sets, a few.
     datasets
         Names, ``"synthetic"``, or folders of your own. By default: every set under ``data``, or
         the synthetic one if there is none.
@@ -150,28 +172,17 @@ def benchmark(
         raise SceneTextError(f"the limit must be 1 or more, not {limit}")
     monitor, cluster = monitor or Monitor(), Cluster(workers, scheduler, threads)
     _build.cache_clear()  # a weights file may have changed since the last run
-    everything = [*(entry.name for entry in catalogue.methods()), f"{DETECTOR}+{RECOGNIZER}"]
-    entrants: dict[str, Entrant] = {}
-    left_out = []
-    for spec in everything if methods is None else methods:
-        try:
-            entrant = _entrant(spec, device, cluster.threads)
-        except Unavailable as error:
-            if methods is not None:
-                raise
-            left_out.append(f"{spec}: {error}")
-            continue
-        names = (entrant.name + f" #{n}" * (n > 1) for n in range(1, len(entrants) + 2))
-        name = next(name for name in names if name not in entrants)
-        entrants[name] = replace(entrant, name=name)
-
     with tempfile.TemporaryDirectory() as scratch:
         sets, absent = find_sets(datasets, Path(data) if data else None, limit, Path(scratch))
+        if methods is None and datasets is None and sets[0].name == SYNTHETIC:
+            methods = _FEW
+            monitor.note(f"With no data sets only {', '.join(_FEW)} run, unless you name others")
+        entrants, left_out = _entrants(methods, device, cluster.threads)
         for reason in [*left_out, *absent.values()]:
             monitor.note(f"Left out. {reason}")
         with cluster:
             measurements = compare(
-                list(entrants.values()),
+                entrants,
                 sets,
                 lexicons,
                 robustness,

@@ -123,7 +123,7 @@ def time_figure(measurements: Sequence[Measurement]) -> Figure:
             xscale="log", ylim=(-5, 108), xlabel="seconds a picture", ylabel=_score_name(rivals[0])
         )
         times = [m.seconds or 0 for m in rivals]
-        axes.set_xlim(min(times) / 2.5, max(times) * 2.5)
+        axes.set_xlim(min(times) / 3.3, max(times) * 3.3)
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         axes.xaxis.set_minor_formatter(NullFormatter())
