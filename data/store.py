@@ -107,8 +107,10 @@ def read_weights(path: Path) -> Weights:
     return weights
 
 
-def load_weights(method: str, path: WeightsPath = None, kind: str = "weights") -> Weights:
-    """Load a method's weights, by default the shipped ones."""
+def load_weights(method: str, path: WeightsPath | Weights = None, kind: str = "weights") -> Weights:
+    """Load a method's weights, by default the shipped ones. Loaded ones pass through."""
+    if isinstance(path, Weights):
+        return path
     path = shipped(method) if path is None else Path(path)
     weights = read_weights(path)
     if method not in (weights.method, *weights.method.split(",")) or weights.kind != kind:

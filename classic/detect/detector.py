@@ -71,9 +71,7 @@ class LetterDetector(ABC):
         weights: WeightsPath | Weights = None,
         threads: int | None = None,
     ) -> None:
-        self.weights = (
-            weights if isinstance(weights, Weights) else load_weights(self.method, weights)
-        )
+        self.weights = load_weights(self.method, weights)
         self.threshold = self.weights.config["threshold"] if threshold is None else threshold
         self.size = self.size if size is None else size
         self._threads = thread_count(threads)

@@ -8,7 +8,7 @@ import numpy as np
 from scenetext.classic.classifiers import from_arrays
 from scenetext.classic.recognize import windows
 from scenetext.classic.recognize.pictorial import gap_cost, spring
-from scenetext.classic.recognize.recognizer import WordRecognizer, window_stages
+from scenetext.classic.recognize.recognizer import WordRecognizer, scores_stage
 from scenetext.classic.svm import KernelSVM
 from scenetext.core import ngrams, strips
 from scenetext.core.arrays import Array
@@ -81,7 +81,7 @@ class CRF(WordRecognizer):
         def stages() -> list[Stage]:
             names = ["".join(ngrams.decode(row[:2])) for row in options]
             return [
-                window_stages(grey, spans, chances, "SVMs")[0],
+                scores_stage(grey, spans, chances, "SVMs"),
                 Stage(
                     "Nodes",
                     f"{len(nodes)} windows become nodes, shown with their two likeliest labels. "

@@ -5,7 +5,7 @@ from functools import cached_property
 from scenetext.classic.classifiers import from_arrays
 from scenetext.classic.ferns import Ferns
 from scenetext.classic.recognize import windows
-from scenetext.classic.recognize.recognizer import WordRecognizer, window_stages
+from scenetext.classic.recognize.recognizer import WordRecognizer, detections_stage, scores_stage
 from scenetext.core.arrays import Array
 from scenetext.core.lexicon import Lexicon
 from scenetext.core.stages import Explained
@@ -39,4 +39,8 @@ class PLEX(WordRecognizer):
     def read(self, grey: Array, lexicon: Lexicon | None) -> Explained:
         spans, chances = self.characters(grey)
         reading, last = self.choose(grey, spans, chances, lexicon or english())
-        return reading, lambda: window_stages(grey, spans, chances, "Random Ferns") + last()
+        return reading, lambda: [
+            scores_stage(grey, spans, chances, "Random Ferns"),
+            detections_stage(grey, spans, chances),
+            *last(),
+        ]

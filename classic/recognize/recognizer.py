@@ -31,9 +31,7 @@ class WordRecognizer(ABC):
     method: ClassVar[str]
 
     def __init__(self, *, weights: WeightsPath | Weights = None) -> None:
-        self.weights = (
-            weights if isinstance(weights, Weights) else load_weights(self.method, weights)
-        )
+        self.weights = load_weights(self.method, weights)
 
     @abstractmethod
     def read(self, grey: Array, lexicon: Lexicon | None) -> Explained:
@@ -78,28 +76,27 @@ class WordRecognizer(ABC):
         return Reading(lexicon.spell(short.words[best]), float(rescored[best])), stages
 
 
-def window_stages(grey: Array, spans: Array, chances: Array, judge: str) -> list[Stage]:
+def scores_stage(grey: Array, spans: Array, chances: Array, judge: str) -> Stage:
     """Show what a classifier of characters made of the windows."""
     letters = np.exp(chances[:, : windows.BACKGROUND])
     columns = (spans.mean(axis=1) / 2).clip(0, (grey.shape[1] - 1) // 2).astype(int)
     along = np.zeros(((grey.shape[1] + 1) // 2, letters.shape[1]))
     np.maximum.at(along, columns, letters)
     shown = sorted(np.argsort(-along.max(axis=0))[:8], key=lambda label: along[:, label].argmax())
+    table = strips.table(along.T[shown], list(ngrams.decode(shown)))
+    return Stage(
+        "Window scores",
+        f"{judge} score {len(spans)} windows by their oriented gradients. Darker is likelier; "
+        "the best characters are shown.",
+        np.vstack([strips.strip(grey, 140), table]),
+    )
+
+
+def detections_stage(grey: Array, spans: Array, chances: Array) -> Stage:
+    letters = np.exp(chances[:, : windows.BACKGROUND])
     kept = windows.strongest(spans, letters.max(axis=1), 0.4, 4 + grey.shape[1] // 10)
-    return [
-        Stage(
-            "Window scores",
-            f"{judge} score {len(spans)} windows by their oriented gradients. Darker is likelier; "
-            "the best characters are shown.",
-            np.vstack(
-                [strips.strip(grey, 140), strips.table(along.T[shown], list(ngrams.decode(shown)))]
-            ),
-        ),
-        Stage(
-            "Detections",
-            "The strongest windows, with their likeliest characters. Many are wrong.",
-            strips.spans_under(
-                grey, spans[kept], list(ngrams.decode(letters[kept].argmax(axis=1)))
-            ),
-        ),
-    ]
+    return Stage(
+        "Detections",
+        "The strongest windows, with their likeliest characters. Many are wrong.",
+        strips.spans_under(grey, spans[kept], list(ngrams.decode(letters[kept].argmax(axis=1)))),
+    )

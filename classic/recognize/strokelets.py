@@ -9,7 +9,7 @@ import numpy as np
 from scenetext.classic.classifiers import from_arrays
 from scenetext.classic.forest import Forest
 from scenetext.classic.recognize import windows
-from scenetext.classic.recognize.recognizer import WordRecognizer, window_stages
+from scenetext.classic.recognize.recognizer import WordRecognizer, detections_stage
 from scenetext.core import strips
 from scenetext.core.arrays import Array
 from scenetext.core.lexicon import Lexicon
@@ -136,7 +136,7 @@ class Strokelets(WordRecognizer):
                     "Each part that fires votes for where a character's centre is, and how wide.",
                     np.vstack([strips.strip(grey, 140), strips.table(heat, names)]),
                 ),
-                window_stages(grey, spans[peaks], chances, "")[1],
+                detections_stage(grey, spans[peaks], chances),
                 *last(),
             ]
 

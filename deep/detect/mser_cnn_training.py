@@ -30,7 +30,7 @@ from scenetext.deep.recipe import Recipe
 from scenetext.deep.runtime import onnx_runner
 from scenetext.deep.trainer import Trainer
 
-# The network mostly sees other photos than the trees that then judge its verdicts.
+# The network mostly sees other photos than the trees that then learn from its verdicts.
 _SHARES = {"icdar2013": 0.3, "total_text": 5.0, "icdar2015": 1.5}
 
 
