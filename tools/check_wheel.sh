@@ -23,6 +23,7 @@ reads() {
 venv/bin/pip install --quiet --no-compile torch==2.13.0
 venv/bin/pip install --quiet --no-compile dist/*.whl
 reads
+reads --detector swt
 reads --detector east --recognizer rare
 venv/bin/pip install --quiet --force-reinstall --no-deps "git+file://$repository"
 reads

@@ -35,6 +35,7 @@ def test_a_crop_reads_the_same_alone_as_in_a_batch(name):
     crops = [crop(word) if word else np.zeros((0, 5, 3), np.uint8) for word in words]
     readings = method.recognize(crops)
     assert sum(plain(r.text) == plain(word) for r, word in zip(readings, words, strict=True)) >= 4
+    assert readings[3] == scenetext.Reading("", 0.0)
     for image, together in zip(crops, readings, strict=True):
         (alone,) = method.recognize([image])
         assert alone.text == together.text

@@ -7,15 +7,16 @@ from PIL import Image
 import scenetext
 
 OURS = [entry for entry in scenetext.methods() if entry.family != "peer"]
+CASELESS = "plex", "crf", "strokelets", "phoc", "dictnet", "charnet-crf"
 
 
 @pytest.mark.parametrize("entry", OURS, ids=lambda entry: entry.name)
 def test_every_method_shows_the_run_that_gave_its_result(entry):
     explanation = scenetext.explain(entry.name, scenetext.SAMPLE)
-    assert len(explanation.stages) >= 3
+    assert len(explanation.stages) >= 4
     assert all(stage.caption and np.ptp(stage.image) for stage in explanation.stages)
     if entry.task == "recognize":
-        assert explanation.result[0].text.lower() == "coffee"
+        assert explanation.result[0].text == ("coffee" if entry.name in CASELESS else "Coffee")
     else:
         plain = getattr(scenetext.create(entry.name), entry.task)(scenetext.SAMPLE)
         assert [r.confidence for r in explanation.result] == [r.confidence for r in plain]

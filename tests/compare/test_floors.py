@@ -80,7 +80,7 @@ def test_searching_by_attributes(real):
 
 
 def test_a_strong_lexicon_helps(real):
-    report = measure(real, "psenet+crnn", "icdar2015", "photos", limit=25, lexicons=["strong"])
+    report = measure(real, "psenet+crnn", "icdar2015", "photos", limit=40, lexicons=["strong"])
     free, strong = (report.get("psenet+crnn", "icdar2015", "end-to-end", k) for k in ("", "strong"))
     assert strong.value > free.value + 0.05
 
@@ -88,4 +88,4 @@ def test_a_strong_lexicon_helps(real):
 def test_the_rapidocr_adapter_is_sound(real, create):
     report = measure(real, create("rapidocr"), "icdar2013", "photos", limit=25)
     assert report.get("rapidocr", "icdar2013").value > 0.75
-    assert report.get("rapidocr", "icdar2013-1095").value > 0.8
+    assert report.get("rapidocr", "icdar2013-1095").value > 0.85
