@@ -64,7 +64,7 @@ def build(spec: object, task: Task | None, device: str, threads: int | None) -> 
         if task and not isinstance(spec, INTERFACES[task]):
             raise SceneTextError(f"a {ROLES[task]} needs a {task} method, which {spec!r} lacks")
         return spec
-    if str(spec).endswith(".safetensors"):
+    if str(spec).endswith((".safetensors", ".onnx")):
         name, at, file = str(spec).partition("@")
         if not at or Path(spec).exists():
             name, file = read_weights(Path(spec)).method, str(spec)

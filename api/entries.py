@@ -22,7 +22,9 @@ class MethodInfo:
     also: tuple[Task, ...] = ()
 
 
-def _ours(name: str, factory: str, year: int, reference: str, hybrid: bool = False) -> MethodInfo:
+def _ours(
+    name: str, factory: str, year: int | None, reference: str, hybrid: bool = False
+) -> MethodInfo:
     """The module's place gives the task and family, and where the recipe is: in the ``recipes``
     beside a classical method, and in ``MODULE_training`` for a network."""
     module, _, kind = factory.partition(":")
@@ -144,6 +146,12 @@ ENTRIES = [
         "deep.detect.psenet:PSENet",
         2018,
         "Li et al. 2018, Shape robust text detection with progressive scale expansion network",
+    ),
+    _ours(
+        "scout",
+        "deep.detect.scout:Scout",
+        None,
+        "psenet, run only where a small network of our own design suspects text",
     ),
     _ours(
         "mser-cnn",

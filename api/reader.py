@@ -8,12 +8,12 @@ from typing import TypeAlias
 from scenetext import catalogue
 from scenetext.core.errors import SceneTextError
 from scenetext.core.image import ImageSource, load_image, load_pages
-from scenetext.core.interfaces import Detector, Recognizer, Restrictable, Spotter
+from scenetext.core.interfaces import Detector, Levelling, Recognizer, Restrictable, Spotter
 from scenetext.core.lexicon import LexiconSource, as_lexicon
 from scenetext.core.pipeline import Pipeline
 from scenetext.core.results import Result, Word
 
-DETECTOR, RECOGNIZER = "psenet", "crnn-english"
+DETECTOR, RECOGNIZER = "scout", "crnn-english"
 MIN_CONFIDENCE = 0.5
 
 Named: TypeAlias = str | os.PathLike[str] | None
@@ -25,8 +25,8 @@ class Reader:
     Parameters
     ----------
     detector, recognizer
-        A name from :func:`scenetext.methods`, a ``.safetensors`` file from ``scenetext train``, or
-        an object with a ``detect`` or ``recognize`` method.
+        A name from :func:`scenetext.methods`, a file from ``scenetext train`` or ``export``, or an
+        object with a ``detect`` or ``recognize`` method.
     spotter
         One method that does both, in place of those two.
     min_confidence
@@ -64,6 +64,8 @@ class Reader:
         self.detector, self.recognizer = finds, reads
         if allow is not None and isinstance(reads, Restrictable):
             reads = reads.restricted(allow)
+        if isinstance(reads, Levelling):
+            reads = reads.for_level_crops()
         self.spotter = Pipeline(finds, reads)
 
     def read(self, image: ImageSource, lexicon: LexiconSource | None = None) -> Result:

@@ -21,7 +21,7 @@ ROOT = Path(__file__).parent.parent
 OURS = [entry for entry in scenetext.methods() if entry.family != "peer"]
 DETECTORS = [entry.name for entry in OURS if entry.task == "detect"]
 RECOGNIZERS = [entry.name for entry in OURS if entry.task == "recognize"]
-ORIENTED = ["seglink", "east", "rrpn", "textboxes++", "pixellink", "corner", "psenet"]
+ORIENTED = ["seglink", "east", "rrpn", "textboxes++", "pixellink", "corner", "psenet", "scout"]
 READER = f"{DETECTOR}+{RECOGNIZER}"
 OPENCV, PEERS = ["opencv-swt", "opencv-er"], ["rapidocr", "tesseract"]
 FEW = 50

@@ -7,8 +7,10 @@ import argparse
 import subprocess
 import sys
 import time
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 
@@ -39,7 +41,6 @@ def race(title, images, ours, theirs, pause=0.0):
             time.sleep(pause)  # lets idle threads stop spinning
     mine, peer = (1000 * total / len(images) for total in totals)
     print(f"{title}: {mine:.0f} ms against {peer:.0f} ms, {peer / mine:.2f} times as fast")
-    return mine
 
 
 def run_command(*arguments):
@@ -71,33 +72,65 @@ def recognizers(count):
             race("  50 words against 1,000", [images], short, partial(read, lexicon=many))
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--photos", type=int, default=40)
-    count = parser.parse_args().photos
+def profile(reader, images):
+    """Print where a photo's time goes, by the clock."""
+    spent = Counter()
 
-    with ProcessPoolExecutor(cores := thread_count(None)) as pool:
-        rate = sum(pool.map(synthesize, range(cores)))
-    print(f"Synthesis: {rate:,.0f} word crops a second on {cores} cores")
+    def timed(title, owner, name):
+        def call(*arguments):
+            began = time.perf_counter()
+            returned = original(*arguments)
+            spent[title] += time.perf_counter() - began
+            return returned
 
+        original = getattr(owner, name)
+        setattr(owner, name, call)
+
+    detector, recognizer = reader.spotter.detector, reader.spotter.recognizer
+    timed("whole", reader, "read")
+    timed("detector", detector, "propose")
+    timed("the scout", detector, "_suspect")
+    timed("PSENet on the windows", detector, "_search")
+    timed("recognition", recognizer, "recognize")
+    for image in images:
+        reader.read(image)
+    whole, found = spent.pop("whole"), spent.pop("detector")
+    spent["pyramid, outlines, merging"] = (
+        found - spent["the scout"] - spent["PSENet on the windows"]
+    )
+    spent["cutting crops, joining, layout"] = whole - found - spent["recognition"]
+    for title, seconds in spent.most_common():
+        print(f"  {title}: {1000 * seconds / len(images):.0f} ms, {seconds / whole:.0%}")
+
+
+def default_reader(count):
     reader = scenetext.Reader()  # first, since it turns ONNX Runtime's telemetry off
     from rapidocr import RapidOCR
 
     images = photos("icdar2015", count)
-    whole = race("Reader against RapidOCR", images, reader.read, RapidOCR(), pause=0.05)
-    began = time.perf_counter()
-    for image in images:
-        reader.detector.detect(image)
-    print(
-        f"  detection is {1000 * (time.perf_counter() - began) / len(images) / whole:.0%} of ours"
-    )
+    race("Reader against RapidOCR", images, reader.read, RapidOCR(), pause=0.05)
+    profile(reader, images)
     race(
         "The commands, from a cold start",
-        [scenetext.SAMPLE] * 3,
+        [scenetext.SAMPLE] * 5,
         lambda path: run_command("scenetext", "read", path),
         lambda path: run_command("rapidocr", "-img", path),
     )
 
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--photos", type=int, default=100)
+    parser.add_argument("--reader", action="store_true", help="time the default reader alone")
+    arguments = parser.parse_args()
+    default_reader(arguments.photos)
+    if arguments.reader:
+        return
+
+    with ProcessPoolExecutor(cores := thread_count(None), get_context("spawn")) as pool:
+        rate = sum(pool.map(synthesize, range(cores)))
+    print(f"Synthesis: {rate:,.0f} word crops a second on {cores} cores")
+    count = max(arguments.photos // 5, 1)
     small = [Degradation().apply(image, crop=False)[0] for image in photos("icdar2013", count)]
     for pair in DETECTORS:
         ours, theirs = (scenetext.create(name).detect for name in pair)

@@ -1,8 +1,15 @@
-"""How many threads to use."""
+"""How many threads to use, and sharing work among them."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import cv2
 
 from scenetext.core.errors import SceneTextError
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
 
 
 def thread_count(threads: int | None) -> int:
@@ -12,3 +19,11 @@ def thread_count(threads: int | None) -> int:
     if threads < 1:
         raise SceneTextError(f"threads must be 1 or more, not {threads}")
     return threads
+
+
+def side_by_side(work: Callable[[Job], Done], jobs: Sequence[Job], threads: int) -> list[Done]:
+    """Return each job's result, in order. No thread outlives the call, so a fork is safe."""
+    if min(threads, len(jobs)) < 2:
+        return list(map(work, jobs))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, jobs))

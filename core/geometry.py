@@ -7,6 +7,7 @@ quadrilateral and a curved band are all handled alike.
 """
 
 import math
+from itertools import pairwise, starmap
 
 import cv2
 import numpy as np
@@ -28,8 +29,8 @@ def as_polygon(points: ArrayLike) -> Polygon:
 
 def signed_area(polygon: Polygon) -> float:
     """Return the area: positive if the points run clockwise on the screen."""
-    x, y = polygon.T
-    return float(x[:-1] @ y[1:] - x[1:] @ y[:-1] + x[-1] * y[0] - x[0] * y[-1]) / 2
+    points = polygon.tolist()  # for so few points, plain numbers are several times faster
+    return sum(x * v - u * y for (x, y), (u, v) in pairwise([*points, points[0]])) / 2
 
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> Polygon:
@@ -87,7 +88,7 @@ def sides(polygon: Polygon) -> tuple[Array, Array]:
 def size(polygon: Polygon) -> tuple[float, float]:
     """Return the text's length along its middle, and its height across it."""
     top, bottom = sides(polygon)
-    length = float(np.hypot(*np.diff(top + bottom, axis=0).T).sum()) / 2
+    length = sum(starmap(math.dist, pairwise((top + bottom).tolist()))) / 2
     return length, abs(signed_area(polygon)) / max(length, 1e-6)
 
 

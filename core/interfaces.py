@@ -44,4 +44,12 @@ class Restrictable(Protocol):
         """Return a recognizer that writes only the characters of ``allow``."""
 
 
+@runtime_checkable
+class Levelling(Protocol):
+    """A recognizer that spends time on slanted crops, which a pipeline never gives it."""
+
+    def for_level_crops(self) -> Recognizer:
+        """Return a recognizer that takes each crop to be straightened already."""
+
+
 Method: TypeAlias = Detector | Recognizer | Spotter

@@ -6,35 +6,19 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
-import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from scenetext.core.arrays import Array
 from scenetext.core.errors import DataError
 from scenetext.core.textfiles import read_words
+from scenetext.core.trie import Trie, build_trie
 
 MAX_WORDS = 2_000_000
 MAX_LENGTH = 200
 
 LexiconSource: TypeAlias = Iterable[str] | os.PathLike[str]
-
-
-class Trie(NamedTuple):
-    """A prefix tree in depth-first order, with the root at 0.
-
-    Node ``n`` adds the character ``symbols[symbol[n]]``, and its descendants are the nodes before
-    ``end[n]``. ``word[n]`` is the index in ``keys`` of the word that ends there, or -1.
-    """
-
-    symbols: str
-    keys: list[str]
-    symbol: Array
-    end: Array
-    word: Array
-    depth: int
 
 
 def fold(text: str) -> str:
@@ -78,24 +62,7 @@ class Lexicon(tuple[str, ...]):
 
     @cached_property
     def trie(self) -> Trie:
-        keys = sorted(self._spellings)
-        symbols = "".join(sorted(set().union(*keys)))
-        index = {character: number for number, character in enumerate(symbols)}
-        symbol, end, word, path, previous = [-1], [0], [-1], [0], ""
-        for number, key in enumerate(keys):
-            shared = len(os.path.commonprefix([previous, key]))
-            while len(path) > shared + 1:
-                end[path.pop()] = len(symbol)
-            for character in key[shared:]:
-                path.append(len(symbol))
-                symbol.append(index[character])
-                end.append(0)
-                word.append(-1)
-            word[-1], previous = number, key
-        for node in path:
-            end[node] = len(symbol)
-        arrays = np.array([symbol, end, word], np.int32)
-        return Trie(symbols, keys, arrays[0], arrays[1], arrays[2], max(map(len, keys)))
+        return build_trie(sorted(self._spellings))
 
 
 _remembered = lru_cache(maxsize=4)(Lexicon)

@@ -28,9 +28,20 @@ def fit_outline(mask: Array) -> Polygon:
     if len(centres) > 0.78 * length * height or len(centres) < 40:
         return box
     band = _fit_band(centres + 0.5, angle + (height > length) * math.pi / 2)
-    if band is None or geometry.signed_area(band) > 0.85 * length * height:
+    if band is None:
+        return box
+    # Ascenders make a straight word's mask waver, so a band with no real bend must earn more.
+    bent = abs(_bend(band)) > 0.6
+    if geometry.signed_area(band) > (0.85 if bent else 0.75) * length * height:
         return box
     return geometry.turn(band, 2) if math.cos(geometry.direction(band)) < 0 else band
+
+
+def _bend(band: Polygon) -> float:
+    """Return the angle between the directions of a band's two halves, doubled for its ends."""
+    middle = np.add(*geometry.sides(band)) @ np.array([1, 1j])
+    centre = (middle[len(middle) // 2] + middle[(len(middle) - 1) // 2]) / 2
+    return 2 * float(np.angle((middle[-1] - centre) * (centre - middle[0]).conjugate()))
 
 
 def _area(box: Polygon) -> float:

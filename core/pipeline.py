@@ -17,9 +17,9 @@ from scenetext.core.layout import find_lines
 from scenetext.core.lexicon import Lexicon
 from scenetext.core.results import Word
 
-_MARGINS = 0.1, 0.04  # along and across the text, in text heights
+_MARGINS = 0.1, 0.06  # along and across the text, in text heights
 _SURE, _CERTAIN = 0.6, 0.85
-_GARBLED = 0.35  # a reading under this confidence is also tried upside down
+_GARBLED = 0.2  # a reading under this confidence is also tried upside down
 _TURNED = 0.55  # the handicap of a reading that is turned from the detector's direction
 _TOUCHING = 0.15  # regions this close, in text heights, may be pieces of one word
 _PUNCTUATED = 0.6  # and so may figures this close, whose hyphen or point was not detected
@@ -80,23 +80,25 @@ class Pipeline:
         return words
 
     def _join_pieces(self, image: Image, words: list[Word], lexicon: Lexicon | None) -> list[Word]:
-        """Read touching regions as one, and keep that reading if it is a surer single word."""
-        runs: list[list[Word]] = []
-        for line in find_lines([word.polygon for word in words]):
-            runs.append([words[line[0]]])
-            for before, after in itertools.pairwise(words[index] for index in line):
-                figures = _FIGURES.fullmatch(f"{before.text} {after.text}")
-                if _gap(before.polygon, after.polygon) > (_PUNCTUATED if figures else _TOUCHING):
-                    runs.append([])
-                runs[-1].append(after)
-        spans = [run for run in runs if len(run) > 1]
-        wholes = self._read(
-            image, [geometry.join([w.polygon for w in run]) for run in spans], lexicon
-        )
-        joined = [run[0] for run in runs if len(run) == 1]
-        for run, whole in zip(spans, wholes, strict=True):
-            joined += [whole] if _reads_better(whole, run) else run
-        return joined
+        """Read each two touching regions as one, and keep that reading if it is the better."""
+        lines = [[words[i] for i in line] for line in find_lines([word.polygon for word in words])]
+        pairs = [pair for line in lines for pair in itertools.pairwise(line) if _may_join(*pair)]
+        while pairs:
+            spans = [geometry.join([word.polygon for word in pair]) for pair in pairs]
+            wholes = zip(pairs, self._read(image, spans, lexicon), strict=True)
+            better = {pair: whole for pair, whole in wholes if _reads_better(whole, pair)}
+            for line in lines:
+                for index in reversed(range(len(line) - 1)):
+                    if whole := better.get((line[index], line[index + 1])):
+                        line[index : index + 2] = [whole]
+            made = set(better.values())
+            pairs = [
+                pair
+                for line in lines
+                for pair in itertools.pairwise(line)
+                if not made.isdisjoint(pair) and _may_join(*pair)
+            ]
+        return [word for line in lines for word in line]
 
     def _read_gaps(self, image: Image, words: list[Word], lexicon: Lexicon | None) -> list[Word]:
         """Look between sure words that stand far apart, since detectors miss lone characters."""
@@ -109,24 +111,26 @@ class Pipeline:
                     between = np.array([left[0][-1], right[0][0], right[1][0], left[1][-1]])
                     gaps.append(geometry.grow(between, -0.2, 0))
         found = self._read(image, gaps, lexicon)
-        return [
-            word for word in found if word.confidence >= _CERTAIN and _LONE.fullmatch(word.text)
-        ]
+        return [word for word in found if word.confidence >= _SURE and _LONE.fullmatch(word.text)]
 
 
-def _reads_better(whole: Word, pieces: list[Word]) -> bool:
-    """The whole must have fewer words, lose no sure letters, and be surer than its pieces.
+def _may_join(before: Word, after: Word) -> bool:
+    figures = _FIGURES.fullmatch(f"{before.text} {after.text}")
+    near = _gap(before.polygon, after.polygon) <= (_PUNCTUATED if figures else _TOUCHING)
+    return near and bool(before.text or after.text)
+
+
+def _reads_better(whole: Word, pieces: tuple[Word, Word]) -> bool:
+    """The whole must have fewer words, lose no sure letters, and be as sure as its pieces.
 
     Less will do if it shows figures to be linked by a mark, as in a price or a phone number.
     """
     sure = "".join(piece.text for piece in pieces if piece.confidence > _SURE)
-    if (
-        not 0 < len(whole.text.split()) < len(pieces)
-        or len(plain(whole.text)) < len(plain(sure)) - 1
-    ):
+    words = sum(max(len(piece.text.split()), 1) for piece in pieces)
+    if not 0 < len(whole.text.split()) < words or len(plain(whole.text)) < len(plain(sure)) - 1:
         return False
     links = [len(_LINK.findall(word.text)) for word in (whole, *pieces)]
-    bar = 0.5 if links[0] > sum(links[1:]) else 1.1
+    bar = 0.5 if links[0] > sum(links[1:]) else 0.98
     return whole.confidence > bar * math.prod(piece.confidence for piece in pieces)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 BUNDLED = Path(__file__).parent
 SAMPLE = BUNDLED / "samples" / "cafe.jpg"
 ENGLISH = BUNDLED / "words" / "english.txt"
+COMMON_ENGLISH = BUNDLED / "words" / "common.txt"
 
 
 def _folder(variable: str, name: str) -> Path:

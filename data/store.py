@@ -1,5 +1,6 @@
 """Weights and checkpoints: safetensors files that say what they are and where they came from."""
 
+import base64
 import hashlib
 import json
 import os
@@ -61,6 +62,14 @@ class Weights:
         arrays = {name: array for name, array in own.items() if "/" not in name}
         return Weights(method, arrays, self.config[method], self.card, self.kind)
 
+    def export_header(self, calls: list[str], held: set[str]) -> str:
+        """Return what exported models need to be a method again, besides the arrays they hold."""
+        held = held | {name(call) for call in calls for name in (graph_name, tuned_name)}
+        rest = {name: array for name, array in self.arrays.items() if name not in held}
+        header = {"format": FORMAT, "method": self.method, "config": self.config, "card": self.card}
+        arrays = base64.b64encode(safetensors.numpy.save(rest)).decode()
+        return json.dumps(header | {"calls": calls, "arrays": arrays})
+
     def save(self, path: Path) -> None:
         header = {
             "format": FORMAT,
@@ -74,6 +83,16 @@ class Weights:
         write_whole(path, safetensors.numpy.save(arrays, {"scenetext": json.dumps(header)}))
 
 
+def graph_name(call: str = "forward") -> str:
+    """Return the name of the array that holds the graph of one of a network's methods."""
+    return "graph" if call == "forward" else f"graph.{call}"
+
+
+def tuned_name(call: str = "forward") -> str:
+    """Return the name of the array that holds the same as a model that is ready for the CPU."""
+    return graph_name(call).replace("graph", "tuned", 1)
+
+
 def shipped(method: str) -> Path:
     """Return the file of the weights that come with the package."""
     name = next((name for name, members in _BUNDLES.items() if method in members), method)
@@ -84,17 +103,14 @@ def read_weights(path: Path) -> Weights:
     """Read a file, whichever method it is for."""
     if not path.is_file():
         raise WeightsError(f"{path}: no such file")
+    if path.suffix == ".onnx":
+        return _read_exported(path)
     try:
         with safetensors.safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}
             if "scenetext" not in metadata:
                 raise WeightsError(f"{path}: not written by `scenetext train`")
-            header = json.loads(metadata["scenetext"])
-            if header["format"] > FORMAT:
-                raise WeightsError(
-                    f"{path}: format {header['format']} is newer than this release reads "
-                    f"({FORMAT}); upgrade scenetext"
-                )
+            header = _header(metadata["scenetext"], path)
             arrays = {name: file.get_tensor(name) for name in file.offset_keys()}
         weights = Weights(
             header["method"], arrays, header["config"], header["card"], header["kind"]
@@ -105,6 +121,39 @@ def read_weights(path: Path) -> Weights:
     if not intact:
         raise WeightsError(f"{path}: damaged (its checksum does not match)")
     return weights
+
+
+def _header(text: str, path: Path) -> dict[str, Any]:
+    if (header := json.loads(text))["format"] > FORMAT:
+        raise WeightsError(
+            f"{path}: format {header['format']} is newer than this release reads "
+            f"({FORMAT}); upgrade scenetext"
+        )
+    return header
+
+
+def exported_file(path: Path, call: str) -> Path:
+    """Return where ``scenetext export`` puts the model of one of a network's methods."""
+    return path if call == "forward" else path.with_suffix(f".{call}{path.suffix}")
+
+
+def _read_exported(path: Path) -> Weights:
+    import onnx
+    from google.protobuf.message import DecodeError
+
+    try:
+        entries = onnx.load(path, load_external_data=False).metadata_props
+    except DecodeError:
+        raise WeightsError(f"{path}: damaged, or not an ONNX file") from None
+    if not (text := {entry.key: entry.value for entry in entries}.get("scenetext")):
+        raise WeightsError(f"{path}: not written by this release's `scenetext export`")
+    header = _header(text, path)
+    arrays = safetensors.numpy.load(base64.b64decode(header["arrays"]))
+    for call in header["calls"]:
+        if not (file := exported_file(path, call)).is_file():
+            raise WeightsError(f"{path}: its other part, {file.name}, is not beside it")
+        arrays[tuned_name(call)] = np.fromfile(file, np.uint8)
+    return Weights(header["method"], arrays, header["config"], header["card"])
 
 
 def load_weights(method: str, path: WeightsPath | Weights = None, kind: str = "weights") -> Weights:

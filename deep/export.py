@@ -16,8 +16,7 @@ from torch import Tensor, nn
 
 from scenetext.core.arrays import Array
 from scenetext.core.errors import SceneTextError, WeightsError
-from scenetext.data.store import Weights
-from scenetext.deep.runtime import graph_name
+from scenetext.data.store import Weights, graph_name
 
 
 def find_device(name: str) -> torch.device:

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Callable
+from types import ModuleType
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from scenetext.core.arrays import Array
 from scenetext.core.cores import thread_count
-from scenetext.data.store import Weights
+from scenetext.core.errors import WeightsError
+from scenetext.data.store import Weights, graph_name, tuned_name
 
 if TYPE_CHECKING:
     import onnx
@@ -16,11 +18,6 @@ if TYPE_CHECKING:
 
 #: Takes a network's inputs to its outputs.
 Runner: TypeAlias = Callable[..., list[Array]]
-
-
-def graph_name(call: str = "forward") -> str:
-    """Return the name of the array that holds the graph of one of a network's methods."""
-    return "graph" if call == "forward" else f"graph.{call}"
 
 
 def onnx_model(weights: Weights, call: str = "forward") -> "onnx.ModelProto":
@@ -35,20 +32,26 @@ def onnx_model(weights: Weights, call: str = "forward") -> "onnx.ModelProto":
     return model
 
 
-def onnx_runner(weights: Weights, threads: int | None, call: str = "forward") -> Runner:
+def load_onnxruntime() -> ModuleType:
+    """Import ONNX Runtime so that it does not report home."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, when the library loads
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+def onnx_runner(weights: Weights, threads: int | None, call: str = "forward") -> Runner:
+    """Run the tuned model if the weights have one, and else their graph in float32."""
+    onnxruntime, tuned = load_onnxruntime(), weights.arrays.get(tuned_name(call))
+    model = onnx_model(weights, call).SerializeToString() if tuned is None else tuned.tobytes()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = thread_count(threads)
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # it would keep a plan for every input size
     # Detector and recognizer take turns, so an idle pool must not keep a core busy.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    session = onnxruntime.InferenceSession(
-        onnx_model(weights, call).SerializeToString(), options, providers=["CPUExecutionProvider"]
-    )
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     names = [entry.name for entry in session.get_inputs()]
     return lambda *inputs: session.run(None, dict(zip(names, inputs, strict=True)))
 
@@ -80,4 +83,6 @@ def runner(
     """Return a function that runs a method of the network. ``network`` is built only for a GPU."""
     if device == "cpu":
         return onnx_runner(weights, threads, call)
+    if graph_name(call) not in weights.arrays:
+        raise WeightsError(f"an ONNX file runs on the CPU alone; give {device} the .safetensors")
     return torch_runner(weights, network(), device, call)

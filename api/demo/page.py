@@ -20,6 +20,7 @@ from scenetext.reader import DETECTOR, MIN_CONFIDENCE, RECOGNIZER
 # A control appears for the methods that have a parameter of its name.
 _CONTROLS: dict[str, Callable[..., Any]] = {
     "threshold": partial(gr.Slider, 0.01, 1, step=0.01, label="Least score of a region"),
+    "suspicion": partial(gr.Slider, 0, 1, step=0.05, label="Least suspicion to search a place"),
     "size": partial(gr.Slider, 100, runs.SIDE, step=50, label="Shorter side to work at, pixels"),
     "language": partial(gr.Slider, 0, 2, step=0.05, label="Weight of the n-gram model"),
     "second_look": partial(gr.Checkbox, label="Try doubtful crops again, cut in other ways"),
@@ -67,7 +68,9 @@ def _side(
     title: str, families: set[str], first: str, shared: list[Any], triggers: list[Any]
 ) -> None:
     entries = sorted((e for e in catalogue.methods() if e.family in families), key=lambda e: e.task)
-    choices = [(f"{e.name} ({catalogue.ROLES[e.task]}, {e.year})", e.name) for e in entries]
+    choices = [
+        (f"{e.name} ({catalogue.ROLES[e.task]}, {e.year or 'ours'})", e.name) for e in entries
+    ]
     with gr.Column(elem_id=title.lower()):
         method = gr.Dropdown(choices, value=first, label=f"{title} method", filterable=False)
         controls = _controls(first)

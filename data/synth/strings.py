@@ -25,9 +25,9 @@ class Strings:
             self.word: 60,
             self.punctuated: 8,
             self.invented: 7,
-            self.phrase: 6,
+            self.phrase: 9,
             self.number: 7,
-            self.price: 2.5,
+            self.price: 3,
             self.code: 4,
             self.address: 3,
             self.letters: 4,
@@ -66,9 +66,10 @@ class Strings:
         return _in_any_case(head + tail.lower(), rng)
 
     def phrase(self, rng: Random) -> str:
-        """Return two words. Short ones are common, since detectors run those together."""
-        kinds = [self._entry, self._entry, self.letters, self.number]
-        parts = [rng.choice(kinds)(rng)[: rng.choice([1, 2, 3, 6, 9])] for _ in range(2)]
+        """Return a few words. Short ones are common, since detectors run those together."""
+        kinds = [self._entry, self._entry, self._entry, self.letters, self.number]
+        lengths = rng.choices([1, 1, 2, 3, 6, 9, 9], k=rng.choice([2, 2, 2, 2, 3]))
+        parts = [rng.choice(kinds)(rng)[:length] for length in lengths]
         return _in_any_case(" ".join(part.strip() for part in parts), rng)
 
     def number(self, rng: Random) -> str:

@@ -98,9 +98,13 @@ def _load_photo(photos: list[Photo], odds: list[float], rng: Random) -> _Picture
 
 
 class Mosaics:
-    """An endless supply of mosaics from real photos and synthetic scenes."""
+    """An endless supply of mosaics from real photos and synthetic scenes.
 
-    def __init__(self, corpus: Corpus) -> None:
+    ``background`` is the share of tiles that are cut anywhere, and not around a word.
+    """
+
+    def __init__(self, corpus: Corpus, background: float = 0.22) -> None:
+        self._background = background
         materials = Materials(corpus.fonts, (), corpus.backgrounds)
 
         def synthesize(rng: Random) -> _Picture:
@@ -124,7 +128,10 @@ class Mosaics:
             for left, right in _cuts(rng, rng.choice([1, 2, 2, 2])):
                 window = np.s_[top:bottom, left:right]
                 picture = rng.choices(self._pools, self._shares)[0].pick(rng)
-                image[window], words, ignored = _cut_tile(picture, right - left, bottom - top, rng)
+                size = right - left, bottom - top
+                anywhere = rng.random() < self._background or not picture.words
+                aim = _aim_anywhere(picture, rng) if anywhere else _aim_at_word(picture, *size, rng)
+                image[window], words, ignored = _cut_tile(picture, *aim, *size, rng)
                 tiles.append(Tile(window, words, ignored))
         return Mosaic(image, tiles)
 
@@ -134,16 +141,17 @@ def _cuts(rng: Random, count: int) -> list[tuple[int, int]]:
     return list(zip([0, *inner], [*inner, SIDE], strict=True))
 
 
-def _aim(picture: _Picture, width: int, height: int, rng: Random) -> tuple[Array, float]:
+def _aim_anywhere(picture: _Picture, rng: Random) -> tuple[Array, float]:
     """Choose the point of a photo that a tile shows in its middle, and the scale."""
-    draw = rng.random()
-    if draw < 0.22 or not picture.words:
-        return picture.busy_point(rng), math.exp(rng.uniform(-1.8, 0.35) if draw < 0.11 else 0)
+    return picture.busy_point(rng), math.exp(rng.uniform(-1.8, 0.35) if rng.random() < 0.5 else 0)
+
+
+def _aim_at_word(picture: _Picture, width: int, height: int, rng: Random) -> tuple[Array, float]:
     # Short words are the easiest to miss, so they come up more often.
     choices = rng.choices(picture.words, k=rng.choice([1, 1, 1, 4]))
     index = min(choices, key=lambda i: len(picture.labels[i].text))
     tall = picture.heights[index]
-    if draw < 0.27 and tall > 60:  # parts of huge letters, which a finer level must not report
+    if rng.random() < 0.065 and tall > 60:  # parts of huge letters, for a finer level to pass over
         scale = rng.uniform(_HUGE, max(1.6 * _HUGE, tall)) / tall
     else:
         highest = min(_AIMED[1], 1.7 * tall, 0.75 * height)
@@ -156,9 +164,8 @@ def _aim(picture: _Picture, width: int, height: int, rng: Random) -> tuple[Array
 
 
 def _cut_tile(
-    picture: _Picture, width: int, height: int, rng: Random
+    picture: _Picture, centre: Array, scale: float, width: int, height: int, rng: Random
 ) -> tuple[Image, list[Label], list[Polygon]]:
-    centre, scale = _aim(picture, width, height, rng)
     draw = rng.random()
     angle = 0 if draw < 0.45 else rng.gauss(0, 0.13)
     if draw > 0.9:

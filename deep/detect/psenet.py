@@ -1,6 +1,7 @@
 """The progressive scale expansion network."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numba
 import numpy as np
@@ -21,9 +22,18 @@ if TYPE_CHECKING:
     from torch import nn
 
 STRIDE = 2
+THRESHOLD = 0.86
 _MIN_CELLS = 8
 _LENIENCE = 0.1
 _KERNEL_LOGIT = -1.0  # below even odds, since a broken kernel splits its word
+
+
+class Patch(NamedTuple):
+    """The kernels' logits for a part of one level of the pyramid, and its corner in that level."""
+
+    logits: Array
+    scale: float
+    corner: Array
 
 
 class PSENet:
@@ -53,7 +63,7 @@ class PSENet:
     def __init__(
         self,
         *,
-        threshold: float = 0.86,
+        threshold: float = THRESHOLD,
         weights: WeightsPath = None,
         device: str = "cpu",
         threads: int | None = None,
@@ -83,8 +93,7 @@ class PSENet:
         if not picture.size:
             return []
         stages, candidates, kept = recorded(), list[pyramid.Candidate](), []
-        for level, scale in pyramid.levels(picture):
-            (logits,) = pyramid.run_tiled(self._run, level)
+        for logits, scale, corner in self._patches(picture):
             growth: list[Array] | None = None if stages is None else []
             found = [
                 region
@@ -92,7 +101,8 @@ class PSENet:
                 if region.confidence >= self.threshold - lenience * _shortness(region)
             ]
             candidates += (
-                pyramid.Candidate(Region(r.polygon / scale, r.confidence), scale) for r in found
+                pyramid.Candidate(Region((r.polygon + corner) / scale, r.confidence), scale)
+                for r in found
             )
             if growth:
                 kept.append((scale, logits, growth, found))
@@ -100,6 +110,10 @@ class PSENet:
         if stages is not None:
             stages += draw_stages(picture, kept, regions)
         return regions
+
+    def _patches(self, picture: Image) -> Iterator[Patch]:
+        for level, scale in pyramid.levels(picture):
+            yield Patch(pyramid.run_tiled(self._run, level)[0], scale, np.zeros(2))
 
 
 def _shortness(region: Region) -> float:

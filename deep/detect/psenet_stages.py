@@ -12,17 +12,17 @@ from scenetext.core.stages import Stage, colour_labels, colour_map
 
 def draw_stages(
     image: Image,
-    levels: Sequence[tuple[float, Array, list[Array], list[Region]]],
+    patches: Sequence[tuple[float, Array, list[Array], list[Region]]],
     regions: list[Region],
 ) -> list[Stage]:
-    """Show the level that found the most words: its scale, logits, growing labels and regions."""
-    scale, logits, growth, _ = max(levels, key=lambda level: len(level[3]))
+    """Show the patch that found the most words: its scale, logits, growing labels and regions."""
+    scale, logits, growth, _ = max(patches, key=lambda patch: len(patch[3]))
     probabilities = (1 + np.tanh(logits / 2)) / 2
     return [
         Stage(
             "Whole words",
             "The network's probability that a pixel lies in a word. Close words run together. "
-            f"Shown is scale {scale:g}, one of {len(levels)}.",
+            f"Shown is what holds most words, at scale {scale:g}.",
             colour_map(probabilities[-1], "magma"),
         ),
         Stage(

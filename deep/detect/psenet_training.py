@@ -100,6 +100,11 @@ def loss(logits: Tensor, maps: Tensor) -> Tensor:
     return total + 2 * entropy
 
 
+def batch_loss(logits: Tensor, batch: SceneBatch) -> Tensor:
+    maps = torch.from_numpy(np.stack([_mosaic_targets(mosaic) for mosaic in batch.mosaics]))
+    return loss(logits, maps.to(logits.device))
+
+
 class PSENetRecipe(DetectorRecipe):
     method = "psenet"
     rate = 2e-3
@@ -110,5 +115,4 @@ class PSENetRecipe(DetectorRecipe):
         return Network(backbone)
 
     def head_loss(self, features: list[Tensor], batch: SceneBatch) -> Tensor:
-        maps = torch.from_numpy(np.stack([_mosaic_targets(mosaic) for mosaic in batch.mosaics]))
-        return loss(self.network.predict(features), maps.to(features[0].device))
+        return batch_loss(self.network.predict(features), batch)

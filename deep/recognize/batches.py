@@ -87,14 +87,16 @@ class WordBatches:
     def __init__(self, corpus: Corpus, alphabet: str) -> None:
         known = set(alphabet)
         parts = [
-            (part, [word for word in real_words(part.train) if known.issuperset(word.text)])
+            (part, [word for word in real_words(part.train, True) if known.issuperset(word.text)])
             for part in corpus.parts
         ]
         self._parts = [(part, words) for part, words in parts if words]
         self._shares = [part.share for part, _ in self._parts]
         self._real = (0.5 if corpus.own else 0.28) if self._parts else 0
         self._columns = _FINE_TUNING_COLUMNS if corpus.own else _BATCH_COLUMNS
-        vocabulary = sorted({word.text for _, words in self._parts for word in words})
+        vocabulary = sorted(
+            {text for _, words in self._parts for word in words for text in word.text.split()}
+        )
         self._materials = Materials(corpus.fonts, [vocabulary], corpus.backgrounds, alphabet)
 
     def sample(self, rng: Random) -> tuple[Image, str, bool]:

@@ -1,69 +1,109 @@
 """CRNN under a prior for English words."""
 
+import math
 import re
-from collections.abc import Iterable
-from functools import cache
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from scenetext.core.alphabet import plain
 from scenetext.core.arrays import Array
-from scenetext.core.image import ImageSource
-from scenetext.core.lexicon import Lexicon, LexiconSource
+from scenetext.core.lexicon import Lexicon, fold
 from scenetext.core.results import Reading
-from scenetext.core.textfiles import read_words
-from scenetext.data.paths import ENGLISH
+from scenetext.core.stages import Explained
+from scenetext.deep.recognize import prior
+from scenetext.deep.recognize.beam import likely_texts
 from scenetext.deep.recognize.crnn import CRNN
+from scenetext.deep.recognize.crnn_stages import draw_stages
+from scenetext.deep.recognize.ctc import probabilities
+from scenetext.deep.recognize.recognizer import Look
 
-_ODDS = 20  # how much likelier a listed word is taken to be than any other string
-_TRUST = 3  # how much being listed raises the odds that a reading is right
-_CERTAIN = 0.95
-# The model is too sure of words that a detector has cut badly. Set on the validation photos.
-_CALIBRATION = (0, 0.6, 0.96, 1), (0, 0.6, 0.9, 1)
-_WORD = re.compile(r"""([("'\[]?)([A-Za-z]{3,})([)"'\].,:;!?]*)""")
-
-
-@cache
-def _english() -> Lexicon:
-    return Lexicon(word for word in read_words(ENGLISH) if len(word) > 2)
+_CERTAIN = 0.95  # such a reading is never changed
+_BEAM = 10
+_FAINTEST = 1e-4, 1e-5  # a listed word is sought down to this probability: in one view, in several
+_POWER = 0.25  # of the mean over views: 0 would need all to agree, and 1 would trust the surest
+_RECUT, _LEVELLED = 0.2, 1.1  # log-odds for each letter, since some views cut letters off
+#: A logistic fit to the words found in the validation photos; see :func:`_confidence`.
+_CALIBRATION = 0.2, 0.56, 0.56, -0.9
+_NO_ENGLISH = re.compile(r"[\d$@]|[^ -~]")
 
 
 class EnglishCRNN(CRNN):
     """``crnn``'s network and weights, decoded under a prior that favours English words.
 
-    A doubtful reading gives way to a word of the bundled list that the network finds at least a
-    twentieth as likely. Only runs of unaccented letters are ever changed, so numbers, prices,
-    addresses and codes with a digit stay as they were seen. With a lexicon or ``allow`` the prior
-    is off. The parameters are :class:`~scenetext.deep.recognize.crnn.CRNN`'s.
+    The likeliest texts of a doubtful crop, over all its views, are weighed by whether their words
+    are listed, how long and common those are, and whether their punctuation is plausible. The
+    prior has no say where the network sees a digit, an accent, a currency sign or ``@``, so
+    numbers, prices and codes stay as they were seen. With a lexicon or ``allow`` the prior is off.
+    The parameters are :class:`~scenetext.deep.recognize.crnn.CRNN`'s.
     """
 
-    def recognize(
-        self, crops: Iterable[ImageSource], lexicon: LexiconSource | None = None
-    ) -> list[Reading]:
-        return [
-            Reading(reading.text, float(np.interp(reading.confidence, *_CALIBRATION)))
-            for reading in super().recognize(crops, lexicon)
-        ]
+    sure = 0.85
 
     def decode(self, columns: Array, lexicon: Lexicon | None) -> Reading:
         seen = super().decode(columns, lexicon)
-        parts = _WORD.fullmatch(seen.text)
-        if lexicon or self.allow is not None or not parts or seen.confidence >= _CERTAIN:
+        if lexicon or self.allow is not None or not seen.text:
             return seen
-        before, letters, after = parts.groups()
-        skipped = 0.5 ** len(before + after)  # what the search charges for the punctuation
-        least = max(seen.confidence / _ODDS, 1e-3) * skipped
-        word, likelihood = self._decoder.search(columns, _english(), least)
-        if not word:
-            return seen
-        if plain(word) != letters.lower():
-            letters = _cased_like(word, letters)
-        likelihood = min(likelihood / skipped, 1.0)
-        confidence = _TRUST * likelihood / (_TRUST * likelihood + 1 - likelihood)
-        return Reading(before + letters + after, confidence)
+        if seen.confidence < _CERTAIN:
+            return self._weigh([columns], 0)[0]
+        chance = seen.confidence
+        return Reading(seen.text, _confidence(fold(seen.text), chance, 1 - chance))
+
+    def reconsider(self, first: Explained, looks: list[Look], lexicon: Lexicon | None) -> Explained:
+        if lexicon or self.allow is not None:
+            return super().reconsider(first, looks, lexicon)
+        views = [np.exp(look.outputs[0], dtype=np.float64) for look in looks]
+        reading, best = self._weigh(views, _LEVELLED if len(views) > 3 else _RECUT)
+        return reading, lambda: draw_stages(looks[best].view, views[best], self.alphabet, reading)
+
+    def _weigh(self, views: list[Array], gain: float) -> tuple[Reading, int]:
+        """Return the best reading of several views' columns, and which view shows it best."""
+        texts, chances = self._candidates(views)
+        scores = np.log(np.mean(chances**_POWER, axis=0) + 1e-300) / _POWER
+        scores += [gain * sum(map(str.isalnum, text)) for text in texts]
+        listed = np.array(list(map(prior.word_odds, texts)))
+        best = int(scores.argmax())
+        if texts[best] and not _NO_ENGLISH.search(texts[best]):
+            best = int((scores + listed + list(map(prior.mark_odds, texts))).argmax())
+        view = int(chances[:, best].argmax())
+        if not (text := texts[best].strip()):
+            return Reading("", 0.0), view
+        # Not every view can suit the word, so only the best two speak for the odds.
+        mean = chances[np.argsort(-chances[:, best])[:2]].mean(axis=0)
+        others = np.delete(mean * np.exp(listed.clip(0, 30)), best).sum() + max(1 - mean.sum(), 0)
+        cased = _cased_like(text, self._decoder.decode(views[view]).text)
+        return Reading(cased, _confidence(text, mean[best], others)), view
+
+    def _candidates(self, views: list[Array]) -> tuple[list[str], Array]:
+        """Return likely texts in lower case, and each one's probability in each view."""
+        decoder, found = self._decoder, dict[str, list[int]]()
+        tables = list(map(decoder.pooled, views))
+        for columns, rows in zip(views, tables, strict=True):
+            texts, lengths = likely_texts(rows[0], rows[1:], _BEAM)
+            for text, length in zip(texts.tolist(), lengths.tolist(), strict=True):
+                found["".join([decoder.symbols[s] for s in text[:length]])] = text[:length]
+            word, _ = decoder.search(columns, prior.listed_words(), _FAINTEST[len(views) > 1])
+            if word and set(word) <= set(decoder.symbols):
+                found[word] = list(map(decoder.symbols.index, word))
+        joined = np.array([symbol for text in found.values() for symbol in text], np.int64)
+        lengths = np.array([len(text) for text in found.values()])
+        return list(found), np.array([probabilities(r[0], r[1:], joined, lengths) for r in tables])
 
 
-def _cased_like(word: str, model: str) -> str:
-    if 2 * sum(map(str.isupper, model[1:])) >= len(model) - 1:
-        return word.upper()
-    return word.capitalize() if model[0].isupper() else word
+def _confidence(text: str, chance: float, others: float) -> float:
+    """Return how often such a reading is right, from its probability and that of its rivals."""
+    evidence = math.log(chance + 1e-12) - math.log(others + 1e-3)
+    listed, brevity = min(prior.word_odds(text), 9), 1 / max(len(plain(text)), 1)
+    logit = np.dot(_CALIBRATION, (1, evidence, listed, brevity))
+    return 1 / (1 + math.exp(min(-logit, 50)))
+
+
+def _cased_like(text: str, model: str) -> str:
+    """Take each letter's case from the network's own reading, or else from the letters there."""
+    capitals = 2 * sum(map(str.isupper, model[1:])) > sum(map(str.isalpha, model[1:]))
+    letters = list(text.upper() if capitals and len(text.upper()) == len(text) else text)
+    if model[:1].isupper():
+        letters[0] = letters[0].upper()
+    for ours, theirs, size in Levenshtein.editops(text, fold(model)).as_matching_blocks():
+        letters[ours : ours + size] = model[theirs : theirs + size]
+    return "".join(letters)

@@ -1,6 +1,8 @@
 """The network of :class:`~scenetext.deep.recognize.crnn.CRNN`, and how it learns."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from random import Random
 from typing import Any, ClassVar
 
@@ -9,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from scenetext.core.alphabet import ALPHABET
+from scenetext.core.arrays import Array
 from scenetext.data.runs import Run
 from scenetext.data.store import Weights
 from scenetext.deep.export import unpack
@@ -16,6 +19,7 @@ from scenetext.deep.recipe import Recipe
 from scenetext.deep.recognize.batches import WordBatch, WordBatches
 from scenetext.deep.recognize.inputs import HEIGHT
 from scenetext.deep.recognize.training import COLUMN, CONTEXT, DATASETS, WordTrunk, loosened
+from scenetext.deep.tuning import tune
 
 
 class Network(WordTrunk):
@@ -82,8 +86,12 @@ class CRNNRecipe(Recipe[WordBatch]):
             self.rate *= 3 if added else 1
         self.config = {"alphabet": alphabet}
 
+    @cached_property
+    def _words(self) -> WordBatches:
+        return WordBatches(self._corpus, self.config["alphabet"])
+
     def batches(self, rng: Random) -> Iterator[WordBatch]:
-        return WordBatches(self._corpus, self.config["alphabet"]).stream(rng)
+        return self._words.stream(rng)
 
     def loss(self, batch: WordBatch, device: torch.device) -> Tensor:
         scores = self.network(torch.from_numpy(batch.images).to(device))
@@ -91,3 +99,7 @@ class CRNNRecipe(Recipe[WordBatch]):
 
     def examples(self) -> dict[str, tuple[Tensor, ...]]:
         return {"forward": (torch.zeros(2, HEIGHT, 64, 3),)}
+
+    def arrays(self) -> dict[str, Array]:
+        arrays, batches = super().arrays(), islice(self.batches(Random(0)), 16)
+        return arrays | tune(arrays, "forward", [batch.images[:8] for batch in batches])

@@ -9,6 +9,7 @@ from scenetext.core.alphabet import plain
 from scenetext.core.arrays import Array
 from scenetext.core.lexicon import Lexicon, fold
 from scenetext.core.results import Reading
+from scenetext.core.trie import Trie
 from scenetext.deep.recognize.recognizer import listed
 
 _FLOOR = 1e-9  # keeps words with characters that the network lacks comparable
@@ -53,6 +54,16 @@ def probability(blank: Array, letters: Array, text: Array) -> float:
 
 
 @numba.njit(cache=True, nogil=True)
+def probabilities(blank: Array, letters: Array, texts: Array, lengths: Array) -> Array:
+    """Return the :func:`probability` of each of several texts that stand end to end."""
+    found, start = np.empty(len(lengths)), 0
+    for i, length in enumerate(lengths):
+        found[i] = probability(blank, letters, texts[start : start + length])
+        start += length
+    return found
+
+
+@numba.njit(cache=True, nogil=True)
 def likeliest(
     blank: Array, letters: Array, symbol: Array, end: Array, word: Array, depth: int, least: float
 ) -> tuple[int, float]:
@@ -81,6 +92,18 @@ def likeliest(
         if found >= 0 or bar <= least:
             break
     return found, best
+
+
+@numba.njit(cache=True, nogil=True)
+def _mix(table: Array, columns: Array) -> Array:
+    """Return ``table @ columns.T`` for a sparse table. BLAS would wake threads that then spin."""
+    rows = np.zeros((len(table), len(columns)))
+    for row in range(len(table)):
+        for known in range(table.shape[1]):
+            if table[row, known]:
+                for t in range(len(columns)):
+                    rows[row, t] += table[row, known] * columns[t, known]
+    return rows
 
 
 @lru_cache(maxsize=64)
@@ -115,7 +138,7 @@ class Decoder:
             [alphabet.index(c) + 1 for c in allowed if fold(c) == key]
             for key in dict.fromkeys(map(fold, allowed))
         ]
-        keys = [fold(alphabet[cases[0] - 1]) for cases in self._cases]
+        self.symbols = keys = [fold(alphabet[cases[0] - 1]) for cases in self._cases]
         self._pool = np.zeros((len(keys) + 1, len(alphabet) + 1))
         self._pool[0, 0] = 1
         for column, key in enumerate(map(fold, alphabet), 1):
@@ -129,21 +152,24 @@ class Decoder:
         free = self._read_freely(columns)
         if lexicon is None:
             return free
-        word, likelihood = self.search(columns, lexicon)
+        word, likelihood = self.search(columns, lexicon.trie)
         return Reading(lexicon.spell(word, free.text), listed(likelihood, lexicon))
 
-    def search(self, columns: Array, lexicon: Lexicon, least: float = -1.0) -> tuple[str, float]:
-        """Return the likeliest entry above ``least``, in lower case, and its probability."""
-        trie = lexicon.trie
-        rows = affinity(self.alphabet, trie.symbols) @ columns.T + _FLOOR
+    def search(self, columns: Array, trie: Trie, least: float = -1.0) -> tuple[str, float]:
+        """Return the likeliest key above ``least``, and its probability."""
+        rows = _mix(affinity(self.alphabet, trie.symbols), columns) + _FLOOR
         index, likelihood = likeliest(
             rows[0], rows[1:], trie.symbol, trie.end, trie.word, trie.depth, least
         )
         return (trie.keys[index], likelihood) if index >= 0 else ("", 0.0)
 
+    def pooled(self, columns: Array) -> Array:
+        """Return a row of probabilities for the blank, and for each of ``symbols``."""
+        rows = _mix(self._pool, columns)
+        return rows / rows.sum(axis=0)
+
     def _read_freely(self, columns: Array) -> Reading:
-        rows = self._pool @ columns.T
-        rows /= rows.sum(axis=0)
+        rows = self.pooled(columns)
         path = rows.argmax(axis=0)
         steps = np.flatnonzero((path > 0) & (np.diff(path, prepend=0) != 0))
         symbols = path[steps] - 1

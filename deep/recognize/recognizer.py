@@ -1,30 +1,40 @@
 """What the deep recognizers have in common: weights, batches, and a second look."""
 
+import copy
 import pkgutil
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from scenetext.core.alphabet import plain
 from scenetext.core.arrays import Array, Image
+from scenetext.core.cores import side_by_side, thread_count
 from scenetext.core.image import ImageSource, load_image
 from scenetext.core.lexicon import Lexicon, LexiconSource, as_lexicon
 from scenetext.core.results import Reading
 from scenetext.core.stages import Explained, recorded
 from scenetext.data.store import WeightsPath, load_weights
 from scenetext.deep.recognize.inputs import input_width, prepare
-from scenetext.deep.recognize.views import other_views
+from scenetext.deep.recognize.views import levelled, recut
 from scenetext.deep.runtime import Runner, runner
 
 if TYPE_CHECKING:
     from torch import nn
 
 _BATCH_COLUMNS = 4096
-_SURE = 0.6  # a reading this confident gets no second look
+_GPU_CROPS = 512
+_HOPELESS = 0.03
 _SECOND_LOOK = 0.85  # the best of several views flatters itself
+
+
+class Look(NamedTuple):
+    """A view of a crop, and the network's outputs for it."""
+
+    view: Image
+    outputs: list[Array]
 
 
 class DeepRecognizer(ABC):
@@ -47,6 +57,9 @@ class DeepRecognizer(ABC):
     method: ClassVar[str]
     #: The class of its network, as ``module:name`` within this package.
     head: ClassVar[str]
+    #: A reading this confident gets no second look.
+    sure: ClassVar[float] = 0.6
+    _level = False
 
     def __init__(
         self,
@@ -58,12 +71,12 @@ class DeepRecognizer(ABC):
     ) -> None:
         self.weights = load_weights(self.method, weights)
         self.alphabet: str = self.weights.config["alphabet"]
-        self.second_look, self.device, self._threads = second_look, device, threads
+        self.second_look, self.device, self._threads = second_look, device, thread_count(threads)
         self._run = self._runner("forward")
         self._prepare()
 
     def _runner(self, call: str) -> Runner:
-        return runner(self.weights, self.network, self.device, self._threads, call)
+        return runner(self.weights, self.network, self.device, 1, call)
 
     def _prepare(self) -> None:  # noqa: B027
         """Load whatever decoding needs."""
@@ -96,30 +109,60 @@ class DeepRecognizer(ABC):
         """Read each crop, as the entry of ``lexicon`` that fits best if there is one."""
         words, stages = as_lexicon(lexicon), recorded()
         images = [load_image(crop) for crop in crops]
+        present = [index for index, image in enumerate(images) if image.size]
+        # A crop is too small to share among cores, so each core takes its own.
+        size, threads = (1, self._threads) if self.device == "cpu" else (_GPU_CROPS, 1)
+        groups = [present[start : start + size] for start in range(0, len(present), size)]
         readings, drawings = [Reading("", 0.0)] * len(images), {}
 
-        def look(views: list[tuple[int, Image]], first: bool) -> None:
-            for start in range(0, len(views), 512):
-                some = views[start : start + 512]
-                for (index, view), outputs in zip(
-                    some, self.outputs([v for _, v in some]), strict=True
-                ):
-                    reading, draw = self.read(view, outputs, words)
-                    if not first:
-                        reading = Reading(reading.text, reading.confidence * _SECOND_LOOK)
-                    if first or _evidence(reading) > _evidence(readings[index]):
-                        readings[index] = reading
-                        if stages is not None:
-                            drawings[index] = draw
+        def read_group(group: list[int]) -> None:
+            found = self._read_all([images[index] for index in group], words)
+            for index, (readings[index], draw) in zip(group, found, strict=True):
+                if stages is not None:
+                    drawings[index] = draw
 
-        present = [(index, image) for index, image in enumerate(images) if image.size]
-        look(present, first=True)
-        if self.second_look:
-            doubtful = ((i, image) for i, image in present if _is_doubtful(readings[i], image))
-            look([(i, view) for i, image in doubtful for view in other_views(image)], first=False)
+        side_by_side(read_group, groups, threads)
         if stages is not None:
-            stages += (stage for draw in drawings.values() for stage in draw())
+            stages += (stage for index in present for stage in drawings[index]())
         return readings
+
+    def _read_all(self, crops: list[Image], lexicon: Lexicon | None) -> list[Explained]:
+        firsts = list(map(Look, crops, self.outputs(crops)))
+        found = [self.read(*look, lexicon) for look in firsts]
+        views = [
+            self._other_views(crop) if self.second_look and self._doubts(reading, crop) else []
+            for crop, (reading, _) in zip(crops, found, strict=True)
+        ]
+        outputs = iter(self.outputs([view for some in views for view in some]))
+        for index, some in enumerate(views):
+            if looks := [Look(view, next(outputs)) for view in some]:
+                found[index] = self.reconsider(found[index], [firsts[index], *looks], lexicon)
+        return found
+
+    def _other_views(self, crop: Image) -> list[Image]:
+        return recut(crop) + ([] if self._level else levelled(crop))
+
+    def _doubts(self, reading: Reading, crop: Image) -> bool:
+        """A wide crop with no text in it is simply that; a squarish one may hold a steep word.
+
+        Recutting will not rescue a level crop that reads as next to nothing.
+        """
+        if self._level:
+            return _HOPELESS <= reading.confidence < self.sure
+        steep = crop.shape[1] < 2 * crop.shape[0]
+        return reading.confidence < self.sure and bool(reading.text or steep)
+
+    def reconsider(self, first: Explained, looks: list[Look], lexicon: Lexicon | None) -> Explained:
+        """Settle on a reading, given several looks at a crop and the reading of the first."""
+        others = (self.read(*look, lexicon) for look in looks[1:])
+        humbled = ((Reading(r.text, r.confidence * _SECOND_LOOK), draw) for r, draw in others)
+        return max([first, *humbled], key=lambda found: _evidence(found[0]))
+
+    def for_level_crops(self) -> Self:
+        """Return a recognizer that takes each crop to be straightened already."""
+        hasty = copy.copy(self)
+        hasty._level = True
+        return hasty
 
 
 def listed(likelihood: float, lexicon: Lexicon) -> float:
@@ -134,8 +177,3 @@ def listed(likelihood: float, lexicon: Lexicon) -> float:
 def _evidence(reading: Reading) -> float:
     """A view that cuts letters off reads the rest more surely, so length has to count."""
     return reading.confidence * max(len(plain(reading.text)), 1) ** 2
-
-
-def _is_doubtful(reading: Reading, crop: Image) -> bool:
-    """A wide crop with no text in it is simply that; a squarish one may hold a steep word."""
-    return reading.confidence < _SURE and bool(reading.text or crop.shape[1] < 2 * crop.shape[0])

@@ -48,9 +48,13 @@ class WordTrunk(nn.Module):
         return torch.cat([columns, self.lstm(columns)[0]], 2)
 
 
+def _loose(text: str) -> str:
+    return " ".join(map(plain, text.split(" ")))
+
+
 def merged_classes(alphabet: str) -> list[int]:
-    """Map each class to that of its plain lower-case form, and punctuation to class 0."""
-    return [0, *(alphabet.find(plain(c)) + 1 if plain(c) else 0 for c in alphabet)]
+    """Map each class to that of its loose form, and punctuation to class 0."""
+    return [0, *(alphabet.find(_loose(c)) + 1 if _loose(c) else 0 for c in alphabet)]
 
 
 def loosened(scores: Tensor, batch: WordBatch, alphabet: str) -> tuple[Tensor, list[list[int]]]:
@@ -61,7 +65,7 @@ def loosened(scores: Tensor, batch: WordBatch, alphabet: str) -> tuple[Tensor, l
     merged = torch.tensor(merged_classes(alphabet), device=scores.device)
     exact = torch.tensor(batch.exact, device=scores.device)
     loose = torch.zeros_like(scores).index_add(2, merged, scores.exp()).add(1e-20).log()
-    texts = [t if e else plain(t) for t, e in zip(batch.texts, batch.exact, strict=True)]
+    texts = [t if e else _loose(t) for t, e in zip(batch.texts, batch.exact, strict=True)]
     classes = [[alphabet.find(c) + 1 for c in text] for text in texts]
     return torch.where(exact[:, None, None], scores, loose), classes
 

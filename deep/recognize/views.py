@@ -10,15 +10,19 @@ from scenetext.core.arrays import Image
 from scenetext.core.crops import straighten
 
 
-def other_views(crop: Image) -> list[Image]:
-    """Return the crop cut looser and tighter and, if it is squarish or tall, levelled as though
-    its word ran along a diagonal, or up or down it."""
-    height, width = crop.shape[:2]
+def recut(crop: Image) -> list[Image]:
+    """Return the crop cut looser and tighter."""
+    height = len(crop)
     margin, trim = max(height // 10, 1), height // 7
-    views = [
+    return [
         cv2.copyMakeBorder(crop, *[margin] * 4, cv2.BORDER_REPLICATE),
         crop[trim : height - trim],
     ]
+
+
+def levelled(crop: Image) -> list[Image]:
+    """Return a squarish or tall crop as though its word ran along a diagonal, or up or down it."""
+    (height, width), views = crop.shape[:2], []
     if width < 2 * height:
         length, thickness = 0.95 * math.hypot(width, height), 0.55 * min(width, height)
         for sign in 1, -1:

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -22,7 +23,7 @@ def test_the_sample():
 def test_importing_and_reading_load_no_more_than_they_need():
     script = (
         "import sys, scenetext; assert not {'torch', 'numba'} & set(sys.modules);"
-        "scenetext.read(scenetext.SAMPLE); assert 'torch' not in sys.modules"
+        "scenetext.read(scenetext.SAMPLE); assert not {'torch', 'onnx'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
@@ -48,6 +49,26 @@ def test_one_reader_serves_several_threads(reader):
     with ThreadPoolExecutor(4) as pool:
         together = [result.to_dict() for result in pool.map(reader.read, pictures)]
     assert together == [reader.read(picture).to_dict() for picture in pictures]
+
+
+def test_the_thread_count_changes_no_result():
+    one, three = (Reader(threads=n).read(scenetext.SAMPLE) for n in (1, 3))
+    assert one.text == three.text
+    assert [w.confidence for w in one.words] == pytest.approx(
+        [w.confidence for w in three.words], abs=0.02
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cuts"), [("NEVERTHELESS", [0.68]), ("extraordinary", [0.37, 0.71])]
+)
+def test_a_word_that_was_detected_in_pieces_is_joined(text, cuts):
+    class Pieces:
+        def detect(self, image):
+            whole = geometry.rectangle(0, 0, *image.shape[1::-1])
+            return [Region(geometry.section(whole, *ends)) for ends in pairwise([0, *cuts, 1])]
+
+    assert Reader(detector=Pieces()).read(crop(text)).text == text
 
 
 class Everything:

@@ -46,6 +46,7 @@ def test_fine_tuning_learns_a_new_alphabet(words, tmp_path):
         if accuracy(weights) >= 0.8:
             break
     assert accuracy(weights) >= 0.8
+    assert "tuned" in load_weights("crnn", weights).arrays
     assert scenetext.Reader(recognizer=weights).read(sign("OPEN")).text == "OPEN"
 
 
@@ -67,7 +68,7 @@ def test_a_killed_run_resumes(words, tmp_path, cli):
     assert "other data" in cli(*arguments, 0.1).err
 
 
-@pytest.mark.parametrize("name", ["psenet", "swt"])
+@pytest.mark.parametrize("name", ["psenet", "scout", "swt"])
 def test_detectors_train_on_a_folder_of_photos(cli, name):
     cli("synth", "--scenes", "--count", 20, "--out", "photos")
     run = cli("train", name, "--folder", "photos", "--minutes", 0.05)

@@ -30,12 +30,19 @@ def test_detection(real, method, name, floor):
 
 
 @pytest.mark.parametrize(
-    ("subset", "floor"),
-    [("svt-647", 0.78), ("icdar2013-1015", 0.87)],
+    ("method", "subset", "floor"),
+    [
+        ("crnn", "svt-647", 0.78),
+        ("crnn", "icdar2013-1015", 0.87),
+        ("crnn-english", "iiit5k-3000", 0.88),
+        ("crnn-english", "svt-647", 0.83),
+        ("crnn-english", "icdar2013-1015", 0.9),
+        ("crnn-english", "icdar2015-2077", 0.68),
+    ],
 )
-def test_recognition(real, subset, floor):
-    report = measure(real, "crnn", subset.partition("-")[0], "crops")
-    assert report.get("crnn", subset).value >= floor
+def test_recognition(real, method, subset, floor):
+    report = measure(real, method, subset.partition("-")[0], "crops")
+    assert report.get(method, subset).value >= floor
 
 
 @pytest.mark.parametrize("entry", OURS, ids=lambda entry: entry.name)
@@ -50,21 +57,22 @@ def test_every_method_works_on_a_sample_of_real_pictures(real, entry):
     assert found.value > (0.6 if entry.task == "recognize" else 0.45)
 
 
-@pytest.mark.parametrize(("pair", "floor"), [("psenet+crnn-english", 0.76), ("er+photoocr", 0.4)])
-def test_reading(real, pair, floor):
-    report = measure(real, pair, "icdar2013", "photos")
-    assert report.get(pair, "icdar2013", "end-to-end").value >= floor
+def test_the_classical_reader(real):
+    report = measure(real, "er+photoocr", "icdar2013", "photos")
+    assert report.get("er+photoocr", "icdar2013", "end-to-end").value >= 0.4
 
 
-def test_confidence_is_calibrated_on_the_validation_photos(real, reader):
-    counts = np.zeros((2, 2))  # right and returned words: of all, and of the sure ones
-    for photo in (
-        real("icdar2013", "photos", "validation") + real("icdar2015", "photos", "validation")[::3]
-    ):
+@pytest.mark.parametrize(
+    ("name", "floor"), [("icdar2013", 0.76), ("icdar2015", 0.58), ("total_text", 0.56)]
+)
+def test_the_default_reader_and_its_confidence(real, reader, name, floor):
+    counts = np.zeros((2, 4))  # right, returned, right and true words: all, and the sure ones
+    for photo in real(name, "photos"):
         words = reader.read(photo.load()).words
         for row, least in zip(counts, (0, 0.9), strict=True):
             found = [Label(w.polygon, w.text) for w in words if w.confidence >= least]
-            row += end_to_end(photo.labels, found)[:2]
+            row += end_to_end(photo.labels, found)
+    assert 2 * counts[0, 0] / (counts[0, 1] + counts[0, 3]) >= floor
     assert counts[1, 0] >= 0.9 * counts[1, 1]
     assert counts[1, 0] >= 0.5 * counts[0, 0]
 

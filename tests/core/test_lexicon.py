@@ -1,4 +1,5 @@
 import itertools
+from random import Random
 
 import pytest
 
@@ -6,18 +7,23 @@ from scenetext import DataError, Lexicon
 from scenetext.core.lexicon import as_lexicon
 
 
-def test_the_trie_holds_each_word_once():
-    trie = Lexicon(["tea", "Ten", "to", "TEA", "t", "inn"]).trie
+@pytest.mark.parametrize("seed", range(20))
+def test_the_trie_holds_each_word_once(seed):
+    rng = Random(seed)
+    entries = ["".join(rng.choices("aAbé😀", k=rng.randint(1, 5))) for _ in range(1 + 3 * seed)]
+    trie = Lexicon(entries).trie
 
     def spell(node, prefix):
         words = [prefix] if trie.word[node] >= 0 else []
+        assert not words or trie.keys[trie.word[node]] == prefix
         child = node + 1
         while child < trie.end[node]:
             words += spell(child, prefix + trie.symbols[trie.symbol[child]])
             child = trie.end[child]
         return words
 
-    assert spell(0, "") == trie.keys == ["inn", "t", "tea", "ten", "to"]
+    assert spell(0, "") == trie.keys == sorted({entry.lower() for entry in entries})
+    assert len(trie.end) == len({key[:n] for key in trie.keys for n in range(6)})
 
 
 def test_the_user_s_spelling_is_returned():

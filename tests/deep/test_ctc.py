@@ -9,6 +9,7 @@ import torch
 from scenetext import Lexicon
 from scenetext.deep.recognize import ctc
 from scenetext.deep.recognize.batches import WordBatch
+from scenetext.deep.recognize.beam import likely_texts
 from scenetext.deep.recognize.crnn_training import ctc_loss
 
 
@@ -21,6 +22,18 @@ def test_probabilities_agree_with_enumerating_every_path():
     rows = columns.T.copy()
     for text, expected in totals.items():
         assert ctc.probability(rows[0], rows[1:], np.array(text, int)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_wide_beam_ranks_texts_as_enumerating_every_path_does(seed):
+    columns, totals = np.random.default_rng(seed).dirichlet(np.full(3, 2), 5), Counter()
+    for path in itertools.product(range(3), repeat=5):
+        text = tuple(c - 1 for c, _ in itertools.groupby(path) if c)
+        totals[text] += columns[range(5), path].prod()
+    rows = columns.T.copy()
+    texts, lengths = likely_texts(rows[0], rows[1:], 64)
+    found = [tuple(text[:length]) for text, length in zip(texts, lengths, strict=True)]
+    assert found[:15] == [text for text, _ in totals.most_common(15)]
 
 
 @pytest.mark.parametrize("seed", range(10))
