@@ -8,7 +8,7 @@ from typing import TypeAlias
 from scenetext import catalogue
 from scenetext.core.errors import SceneTextError
 from scenetext.core.image import ImageSource, load_image, load_pages
-from scenetext.core.interfaces import Detector, Levelling, Recognizer, Restrictable, Spotter
+from scenetext.core.interfaces import Detector, Recognizer, Restrictable, Spotter
 from scenetext.core.lexicon import LexiconSource, as_lexicon
 from scenetext.core.pipeline import Pipeline
 from scenetext.core.results import Result, Word
@@ -64,8 +64,6 @@ class Reader:
         self.detector, self.recognizer = finds, reads
         if allow is not None and isinstance(reads, Restrictable):
             reads = reads.restricted(allow)
-        if isinstance(reads, Levelling):
-            reads = reads.for_level_crops()
         self.spotter = Pipeline(finds, reads)
 
     def read(self, image: ImageSource, lexicon: LexiconSource | None = None) -> Result:

@@ -86,12 +86,12 @@ def profile(reader, images):
         original = getattr(owner, name)
         setattr(owner, name, call)
 
-    detector, recognizer = reader.spotter.detector, reader.spotter.recognizer
+    detector = reader.detector
     timed("whole", reader, "read")
     timed("detector", detector, "propose")
     timed("the scout", detector, "_suspect")
     timed("PSENet on the windows", detector, "_search")
-    timed("recognition", recognizer, "recognize")
+    timed("recognition", type(reader.recognizer), "recognize")
     for image in images:
         reader.read(image)
     whole, found = spent.pop("whole"), spent.pop("detector")

@@ -45,11 +45,11 @@ class Restrictable(Protocol):
 
 
 @runtime_checkable
-class Levelling(Protocol):
-    """A recognizer that spends time on slanted crops, which a pipeline never gives it."""
+class Thorough(Protocol):
+    """A recognizer that looks at a doubtful crop in more ways than a pipeline needs."""
 
-    def for_level_crops(self) -> Recognizer:
-        """Return a recognizer that takes each crop to be straightened already."""
+    def for_level_crops(self, once: bool) -> Recognizer:
+        """Return a recognizer for straightened crops, which with ``once`` takes no second look."""
 
 
 Method: TypeAlias = Detector | Recognizer | Spotter

@@ -12,14 +12,14 @@ from scenetext.core import geometry
 from scenetext.core.alphabet import plain
 from scenetext.core.arrays import Image, Polygon
 from scenetext.core.crops import straighten
-from scenetext.core.interfaces import Detector, Proposer, Recognizer
+from scenetext.core.interfaces import Detector, Proposer, Recognizer, Thorough
 from scenetext.core.layout import find_lines
 from scenetext.core.lexicon import Lexicon
 from scenetext.core.results import Word
 
 _MARGINS = 0.1, 0.06  # along and across the text, in text heights
 _SURE, _CERTAIN = 0.6, 0.85
-_GARBLED = 0.2  # a reading under this confidence is also tried upside down
+_GARBLED = 0.35  # a reading under this confidence is also tried upside down
 _TURNED = 0.55  # the handicap of a reading that is turned from the detector's direction
 _TOUCHING = 0.15  # regions this close, in text heights, may be pieces of one word
 _PUNCTUATED = 0.6  # and so may figures this close, whose hyphen or point was not detected
@@ -58,9 +58,15 @@ class Pipeline:
             part for word in words if word.text for part in ([word] if lexicon else _split(word))
         ]
 
-    def _read(self, image: Image, polygons: list[Polygon], lexicon: Lexicon | None) -> list[Word]:
+    def _read(
+        self, image: Image, polygons: list[Polygon], lexicon: Lexicon | None, guess: bool = True
+    ) -> list[Word]:
+        """Read regions. Most that are only a ``guess`` of ours are wrong, so those get one look."""
+        recognizer = self.recognizer
+        if isinstance(recognizer, Thorough):
+            recognizer = recognizer.for_level_crops(once=guess)
         crops = [straighten(image, geometry.grow(polygon, *_MARGINS)) for polygon in polygons]
-        readings = self.recognizer.recognize(crops, lexicon) if crops else []
+        readings = recognizer.recognize(crops, lexicon) if crops else []
         return [
             Word(r.text, float(r.confidence), p) for r, p in zip(readings, polygons, strict=True)
         ]
@@ -70,7 +76,7 @@ class Pipeline:
             self.detector.propose if isinstance(self.detector, Proposer) else self.detector.detect
         )
         polygons = [geometry.as_polygon(region.polygon) for region in find(image)]
-        words = self._read(image, polygons, lexicon)
+        words = self._read(image, polygons, lexicon, guess=False)
         tries = [(index, turn) for index, word in enumerate(words) for turn in _other_turns(word)]
         turned = self._read(image, [geometry.turn(polygons[i], turn) for i, turn in tries], lexicon)
         merits = list(map(_merit, words))

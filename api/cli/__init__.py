@@ -1,5 +1,7 @@
 """The ``scenetext`` command."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -31,6 +33,9 @@ for command in (
 
 def main() -> None:
     """Run the command. Bad input ends in one line on standard error, and exit status 1."""
+    # Numba's many lasting objects would take a third of a short run to sweep again and again.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except SceneTextError as error:

@@ -38,7 +38,7 @@ class EnglishCRNN(CRNN):
     The parameters are :class:`~scenetext.deep.recognize.crnn.CRNN`'s.
     """
 
-    sure = 0.85
+    sure = 0.7  # no certain reading scores lower
 
     def decode(self, columns: Array, lexicon: Lexicon | None) -> Reading:
         seen = super().decode(columns, lexicon)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _BATCH_COLUMNS = 4096
 _GPU_CROPS = 512
-_HOPELESS = 0.03
+_HOPELESS = 0.1
 _SECOND_LOOK = 0.85  # the best of several views flatters itself
 
 
@@ -112,7 +112,8 @@ class DeepRecognizer(ABC):
         present = [index for index, image in enumerate(images) if image.size]
         # A crop is too small to share among cores, so each core takes its own.
         size, threads = (1, self._threads) if self.device == "cpu" else (_GPU_CROPS, 1)
-        groups = [present[start : start + size] for start in range(0, len(present), size)]
+        queue = sorted(present, key=lambda index: -input_width(images[index]))
+        groups = [queue[start : start + size] for start in range(0, len(queue), size)]
         readings, drawings = [Reading("", 0.0)] * len(images), {}
 
         def read_group(group: list[int]) -> None:
@@ -158,10 +159,10 @@ class DeepRecognizer(ABC):
         humbled = ((Reading(r.text, r.confidence * _SECOND_LOOK), draw) for r, draw in others)
         return max([first, *humbled], key=lambda found: _evidence(found[0]))
 
-    def for_level_crops(self) -> Self:
-        """Return a recognizer that takes each crop to be straightened already."""
+    def for_level_crops(self, once: bool) -> Self:
+        """Return a recognizer for straightened crops, which with ``once`` takes no second look."""
         hasty = copy.copy(self)
-        hasty._level = True
+        hasty._level, hasty.second_look = True, self.second_look and not once
         return hasty
 
 
