@@ -12,6 +12,7 @@ from scenetext.core.arrays import Array
 from scenetext.data.store import Weights, tuned_name
 from scenetext.deep.runtime import load_onnxruntime, onnx_model
 
+_LEVELS = 64  # on each side of zero
 _QUANTIZED = ["Conv", "Relu", "Add", "MaxPool", "Slice", "Concat"]
 
 
@@ -23,6 +24,21 @@ def tune(arrays: dict[str, Array], call: str, samples: Sequence[Array] = ()) -> 
     model = onnx_model(Weights("", arrays, {}, {}), call)
     content = _quantize(model, samples) if samples else model.SerializeToString()
     return {tuned_name(call): np.frombuffer(content, np.uint8)}
+
+
+def round_kernels(weights: Array) -> Array:
+    """Round a convolution's weights to 7 bits, so that the errors within each kernel cancel.
+
+    Neighbouring inputs are much alike, so it is the sum of those errors that reaches the output
+    (Guo et al. 2022, SQuant).
+    """
+    step = np.abs(weights).max(axis=(1, 2, 3)).clip(1e-12)[:, None, None] / _LEVELS
+    exact = weights.reshape(*weights.shape[:2], -1) / step
+    rounded = exact.round()
+    excess = (rounded - exact).sum(axis=2, keepdims=True).round()
+    ranks = ((exact - rounded) * np.sign(excess)).argsort(axis=2).argsort(axis=2)
+    rounded -= np.sign(excess) * (ranks < np.abs(excess))
+    return (rounded * step).reshape(weights.shape)
 
 
 def _quantize(model: onnx.ModelProto, samples: Sequence[Array]) -> bytes:
@@ -42,10 +58,14 @@ def _quantize(model: onnx.ModelProto, samples: Sequence[Array]) -> bytes:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.optimized_model_filepath, options.log_severity_level = str(file), 3
         onnxruntime.InferenceSession(model.SerializeToString(), options)
+        folded = onnx.load(file)
+        for tensor in (t for t in folded.graph.initializer if len(t.dims) == 4):
+            rounded = round_kernels(onnx.numpy_helper.to_array(tensor))
+            tensor.CopyFrom(onnx.numpy_helper.from_array(rounded, tensor.name))
         logging.disable(logging.WARNING)  # it asks for the folding that was just done
         try:
             quantization.quantize_static(
-                file,
+                folded,
                 file,
                 Samples(),
                 op_types_to_quantize=_QUANTIZED,

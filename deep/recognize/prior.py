@@ -7,7 +7,7 @@ from scenetext.core.trie import Trie, build_trie
 from scenetext.data.paths import COMMON_ENGLISH, ENGLISH
 
 # Natural logarithms of odds, after a log-linear fit to the validation words.
-_LISTED, _EACH_LETTER = -1.2, 0.88  # chance seldom spells a long word
+_LISTED, _EACH_LETTER = -1.0, 0.78  # chance seldom spells a long word
 _COMMON = {"10": 1.3, "20": 0.6}  # by SCOWL's levels
 _SPACE, _MARK, _STRAY_MARK, _ACCENT, _DIGIT = -1.2, -1.0, -3.0, -1.5, -0.4
 

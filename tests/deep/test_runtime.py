@@ -15,6 +15,7 @@ from scenetext.data.store import load_weights
 from scenetext.deep import runtime
 from scenetext.deep.optimizer import orthogonalize
 from scenetext.deep.recognize.inputs import prepare
+from scenetext.deep.tuning import round_kernels
 
 from pictures import crop
 
@@ -66,6 +67,15 @@ def test_the_tuned_models_give_pytorch_s_probabilities(name, call, mean, most):
         errors = np.abs(expit(ours) - expit(theirs))
     assert errors.mean() < mean + 1e-5
     assert errors.max() < most
+
+
+def test_rounding_errors_cancel_within_each_kernel():
+    weights = np.random.default_rng(0).normal(size=(8, 16, 3, 3)).astype(np.float32)
+    step = np.abs(weights).max(axis=(1, 2, 3), keepdims=True) / 64
+    levels = round_kernels(weights) / step
+    assert levels == pytest.approx(levels.round().clip(-64, 64), abs=1e-3)
+    assert np.abs(levels - weights / step).max() < 1
+    assert np.abs((levels - weights / step).sum(axis=(2, 3))).max() < 0.501
 
 
 def test_8_bits_cost_under_half_a_point(real):
