@@ -9,12 +9,15 @@ import re
 from pathlib import Path
 
 import matplotlib
+import numpy as np
 
 import scenetext
 from scenetext.cli.console import progress_bar
 from scenetext.compare.report import figures
 from scenetext.compare.report.formats import Number, Table
 from scenetext.compare.sets import LEXICONS
+from scenetext.compare.spotting import end_to_end
+from scenetext.data.datasets import Label, source
 from scenetext.reader import DETECTOR, RECOGNIZER
 
 ROOT = Path(__file__).parent.parent
@@ -23,7 +26,7 @@ DETECTORS = [entry.name for entry in OURS if entry.task == "detect"]
 RECOGNIZERS = [entry.name for entry in OURS if entry.task == "recognize"]
 ORIENTED = ["seglink", "east", "rrpn", "textboxes++", "pixellink", "corner", "psenet", "scout"]
 READER = f"{DETECTOR}+{RECOGNIZER}"
-OPENCV, PEERS = ["opencv-swt", "opencv-er"], ["rapidocr", "tesseract"]
+OPENCV = ["opencv-swt", "opencv-er"]
 FEW = 50
 
 # Methods, data sets, the most pictures of each, and lexicons. The first row that measures a
@@ -35,14 +38,14 @@ PLAN = [
     (["crnn", RECOGNIZER], ["icdar2015"], None, ()),
     ([READER], ["icdar2013", "icdar2015", "total_text"], None, ()),
     (["fots"], ["icdar2015"], None, ()),
-    (["rapidocr"], ["icdar2013", "svt"], None, ()),
+    (["rapidocr"], ["icdar2013", "icdar2015", "total_text", "iiit5k", "svt"], None, ()),
     (["textproposals", "er+photoocr"], ["icdar2013"], None, ()),
     (DETECTORS, ["icdar2015", "msra_td500"], FEW, ()),
     (RECOGNIZERS, ["icdar2015"], 6 * FEW, ()),
     ([READER, "fots", "textproposals"], ["icdar2015"], FEW, LEXICONS),
     (["fots", "textproposals", "er+photoocr"], ["icdar2013", "icdar2015"], FEW, ()),
-    (OPENCV + PEERS, ["icdar2013", "icdar2015"], FEW, ()),
-    (PEERS, ["iiit5k"], 6 * FEW, ()),
+    ([*OPENCV, "tesseract"], ["icdar2013", "icdar2015"], FEW, ()),
+    (["tesseract"], ["iiit5k"], 6 * FEW, ()),
 ]
 
 E2E, WORDS = "end-to-end", "word-accuracy"
@@ -96,13 +99,31 @@ def table(columns, measurements):
     return Table("", "", ["Method", "Family", *columns, "ms"], rows).markdown().strip()
 
 
+def confidence_table():
+    reader, rows = scenetext.Reader(), []
+    for title, (name, _, _) in TABLES["reading"].items():
+        counts = np.zeros((2, 2))  # right and returned words: all, and the sure ones
+        for photo in source(name).photos():
+            words = reader.spot(photo.load())
+            for row, least in zip(counts, (0, 0.9), strict=True):
+                found = [Label(w.polygon, w.text) for w in words if w.confidence >= least]
+                row += end_to_end(photo.labels, found)[:2]
+        shares = counts[1, 0] / counts[1, 1], counts[1, 0] / counts[0, 0]
+        rows.append([title, *(Number(f"{100 * share:.1f}") for share in shares)])
+    heads = ["Photos", "Of words at 0.9 or more, right", "Of right words, at 0.9 or more"]
+    return Table("", "", heads, rows).markdown().strip()
+
+
 def write(measurements):
     listed = {m.trial.test for m in measurements if m.task == E2E and m.trial.lexicon}
     alone = [m for m in measurements if m.task != "detection" or m.trial.entrant.paper]
     page = (path := ROOT / "docs" / "results.md").read_text("utf-8")
+    tables = {"confidence": confidence_table()}
     for name, columns in TABLES.items():
         chosen = [m for m in alone if m.trial.test in listed] if name == "lexicons" else alone
-        marked = f"<!-- {name} -->\n{table(columns, chosen)}\n<!-- end -->"
+        tables[name] = table(columns, chosen)
+    for name, text in tables.items():
+        marked = f"<!-- {name} -->\n{text}\n<!-- end -->"
         page = marked.join(re.split(f"<!-- {name} -->.*?<!-- end -->", page, flags=re.DOTALL))
     path.write_text(page, "utf-8")
     focused = [m for m in firsts(alone).values() if m.protocol == "deteval" and not is_sample(m)]

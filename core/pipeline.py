@@ -18,7 +18,7 @@ from scenetext.core.lexicon import Lexicon
 from scenetext.core.results import Word
 
 _MARGINS = 0.1, 0.06  # along and across the text, in text heights
-_SURE, _CERTAIN = 0.6, 0.85
+_SURE, _CERTAIN = 0.6, 0.75
 _GARBLED = 0.35  # a reading under this confidence is also tried upside down
 _TURNED = 0.55  # the handicap of a reading that is turned from the detector's direction
 _TOUCHING = 0.15  # regions this close, in text heights, may be pieces of one word
@@ -117,7 +117,9 @@ class Pipeline:
                     between = np.array([left[0][-1], right[0][0], right[1][0], left[1][-1]])
                     gaps.append(geometry.grow(between, -0.2, 0))
         found = self._read(image, gaps, lexicon)
-        return [word for word in found if word.confidence >= _SURE and _LONE.fullmatch(word.text)]
+        return [
+            word for word in found if word.confidence >= _CERTAIN and _LONE.fullmatch(word.text)
+        ]
 
 
 def _may_join(before: Word, after: Word) -> bool:

@@ -23,8 +23,9 @@ _BEAM = 10
 _FAINTEST = 1e-4, 1e-5  # a listed word is sought down to this probability: in one view, in several
 _POWER = 0.45  # of the mean over views: 0 would need all to agree, and 1 would trust the surest
 _RECUT, _LEVELLED = 0.2, 1.2  # log-odds for each letter, since some views cut letters off
-#: A logistic fit to the words found in the validation photos; see :func:`_confidence`.
-_CALIBRATION = 0.2, 0.56, 0.54, -0.9
+#: A logistic fit to the words found in the validation photos, but kinder to a lone character:
+#: there most are false alarms, which is not so on a plain sign.
+_CALIBRATION = 0.12, 0.56, 0.54, -0.55
 _NO_ENGLISH = re.compile(r"[\d$@]|[^ -~]")
 
 
