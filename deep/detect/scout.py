@@ -29,7 +29,7 @@ _Job: TypeAlias = tuple[int, Window]  # with the number of its level
 
 
 class Scout(PSENet):
-    """Most of a photo holds no text. A network that costs a fifteenth as much as ``psenet`` looks
+    """Most of a photo holds no text. A network that costs far less than ``psenet`` looks
     at each level of the pyramid at half its size, and marks the cells that may hold words of a
     height to suit that level. PSENet then runs on windows around those cells alone, and a window
     grows wherever a word runs out of it.
