@@ -16,7 +16,7 @@ import torch
 from scenetext.core.cores import thread_count
 from scenetext.core.errors import SceneTextError
 from scenetext.data.runs import Run, describe
-from scenetext.data.store import Weights, load_weights
+from scenetext.data.store import Weights, load_weights, shipped
 from scenetext.deep.export import find_device, to_arrays
 from scenetext.deep.optimizer import Optimizer
 from scenetext.deep.recipe import Recipe, Team
@@ -101,7 +101,11 @@ class Trainer:
                 raise SceneTextError(f"{self.run.weights} exists; choose another folder with --out")
             return None
         saved = load_weights(self.method, self.checkpoint, "checkpoint")
-        if saved.card["identity"] != self.state.identity:
+        identity, then = self.state.identity, saved.card["identity"]
+        from_shipped = self.run.start.get(self.methods[0]) == shipped(self.methods[0])
+        if from_shipped and then["start"] != "scratch":  # an upgrade may have replaced those
+            identity = identity | {"start": then["start"]}
+        if then != identity:
             raise SceneTextError(
                 f"{self.run.folder} holds a run with other data or starting weights; "
                 "choose another folder with --out"

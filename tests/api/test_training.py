@@ -59,6 +59,9 @@ def test_a_killed_run_resumes(words, tmp_path, cli):
             time.sleep(0.1)
         process.kill()
     before = load_weights("crnn", checkpoint, "checkpoint")
+    # As though it had started from the weights that an earlier release shipped.
+    before.card["identity"]["start"] = "0123456789abcdef"
+    before.save(checkpoint)
     assert "Resuming" in cli(*arguments, before.card["seconds"] / 60 + 0.01).err
     after = load_weights("crnn", checkpoint, "checkpoint")
     assert after.card["samples"] > before.card["samples"]
