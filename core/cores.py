@@ -1,7 +1,8 @@
 """How many threads to use, and sharing work among them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from operator import length_hint
 from typing import TypeVar
 
 import cv2
@@ -21,9 +22,9 @@ def thread_count(threads: int | None) -> int:
     return threads
 
 
-def side_by_side(work: Callable[[Job], Done], jobs: Sequence[Job], threads: int) -> list[Done]:
+def side_by_side(work: Callable[[Job], Done], jobs: Iterable[Job], threads: int) -> list[Done]:
     """Return each job's result, in order. No thread outlives the call, so a fork is safe."""
-    if min(threads, len(jobs)) < 2:
+    if min(threads, length_hint(jobs, threads)) < 2:
         return list(map(work, jobs))
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(work, jobs))

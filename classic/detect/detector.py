@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import ClassVar, NamedTuple, TypeAlias, TypeVar
 
@@ -13,7 +12,7 @@ from scenetext.classic.boosting import Trees
 from scenetext.classic.grouping import Proposals
 from scenetext.classic.letters import Letters
 from scenetext.core.arrays import Array, Image
-from scenetext.core.cores import thread_count
+from scenetext.core.cores import side_by_side, thread_count
 from scenetext.core.image import ImageSource, load_image
 from scenetext.core.results import Region
 from scenetext.core.sketch import GREEN, RED, YELLOW, Sketch, box_corners
@@ -90,8 +89,7 @@ class LetterDetector(ABC):
 
     def map(self, work: Callable[[A], B], items: Iterable[A]) -> list[B]:
         """Do some work on each item, on this detector's threads."""
-        with ThreadPoolExecutor(self._threads) as pool:
-            return list(pool.map(work, items))
+        return side_by_side(work, items, self._threads)
 
     @staticmethod
     def rows(letters: Letters) -> Array:

@@ -8,6 +8,7 @@ from scenetext.core.arrays import Array, Image
 from scenetext.core.drawing import draw
 from scenetext.core.results import Region
 from scenetext.core.stages import Stage, colour_labels, colour_map
+from scenetext.deep.detect.truth import sigmoid
 
 
 def draw_stages(
@@ -17,7 +18,7 @@ def draw_stages(
 ) -> list[Stage]:
     """Show the patch that found the most words: its scale, logits, growing labels and regions."""
     scale, logits, growth, _ = max(patches, key=lambda patch: len(patch[3]))
-    probabilities = (1 + np.tanh(logits / 2)) / 2
+    probabilities = sigmoid(logits)
     return [
         Stage(
             "Whole words",

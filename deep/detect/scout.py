@@ -84,6 +84,8 @@ class Scout(PSENet):
             for (level, window), logits in new.items():
                 overflow(marks[level], window, logits[0] > _CUT)
             found |= new
+            if not new:
+                break
         if (stages := recorded()) is not None:
             stages += _draw_stages(picture, chances, jobs)
         for level, window in jobs:

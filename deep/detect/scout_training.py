@@ -106,7 +106,8 @@ class ScoutRecipe(Recipe[SceneBatch]):
 
     def batches(self, rng: Random) -> Iterator[SceneBatch]:
         """Mosaics cost more to make than the scout takes to learn from them, so they come back."""
-        own, recent = self._corpus.own, deque[Mosaic](maxlen=1500)
+        own = self._corpus.own
+        recent = deque[Mosaic](maxlen=0 if own else 1500)
         mosaics = Mosaics(self._corpus) if own else Mosaics(self._corpus, _BACKGROUND)
         while True:
             recent += (fresh := [mosaics.sample(rng) for _ in range(5)])

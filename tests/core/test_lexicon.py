@@ -26,6 +26,11 @@ def test_the_trie_holds_each_word_once(seed):
     assert len(trie.end) == len({key[:n] for key in trie.keys for n in range(6)})
 
 
+def test_the_trie_s_keys_are_sorted_and_in_lower_case():
+    trie = Lexicon(["tea", "Ten", "to", "TEA", "t", "inn"]).trie
+    assert trie.keys == ["inn", "t", "tea", "ten", "to"]
+
+
 def test_the_user_s_spelling_is_returned():
     lexicon = Lexicon(["McDonald's", "exit", "EXIT"])
     assert lexicon.spell("MCDONALD'S") == "McDonald's"
