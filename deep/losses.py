@@ -94,5 +94,5 @@ def hard_examples(scores: Tensor, targets: Tensor, weights: Tensor, ratio: int =
     wanted = ratio * int(positive.sum())
     if not 0 < wanted < len(negatives):
         return weights
-    bar = negatives.kthvalue(len(negatives) - wanted + 1).values
+    bar = negatives.topk(wanted, sorted=False).values.min()
     return weights * (positive | (scores >= bar))

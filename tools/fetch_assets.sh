@@ -28,7 +28,8 @@ display=(abril-fatface aguafina-script alex-brush allerta-stencil allura amatic-
   contrail-one cookie courgette covered-by-your-grace damion dela-gothic-one do-hyeon doto
   euphoria-script faster-one federo fjalla-one fredoka fugaz-one graduate grand-hotel great-vibes
   grenze-gotisch gugi handlee indie-flower italianno itim kaisei-decol kalam kanit krona-one lalezar
-  lemon lily-script-one limelight londrina-outline londrina-shadow luckiest-guy ma-shan-zheng mali
+  lemon lily-script-one limelight liu-jian-mao-cao
+  londrina-outline londrina-shadow luckiest-guy ma-shan-zheng mali
   marcellus-sc marck-script merienda michroma mochiy-pop-one monoton mr-dafoe niconne norican
   oleo-script orbitron pacifico pangolin parisienne passion-one patrick-hand pattaya paytone-one
   permanent-marker petit-formal-script pinyon-script pirata-one playball potta-one prata
@@ -45,6 +46,8 @@ cd "$work"
 apt-get download texlive-fonts-extra "${fonts[@]/#/fonts-}" scowl wdanish wfrench wngerman \
   wportuguese wspanish
 for package in *.deb; do dpkg-deb --extract "$package" tree; done
+apt-get download texlive-lang-chinese    # for its Fandol fonts alone
+dpkg-deb --fsys-tarfile texlive-lang-chinese_*.deb | tar -x -C tree --wildcards '*/Fandol[FHKS]*.otf'
 for family in "${display[@]}"; do
   mkdir "tree/$family"
   tar -xzf "$(npm pack --silent "@expo-google-fonts/$family")" -C "tree/$family" \

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import islice
 from random import Random
 
 import cv2
@@ -36,6 +37,8 @@ _MARKS = {"Arab": "،؟", "Deva": "।", "Beng": "।", "Hani": "，。、《》
 _COVERED = {"Hani": 0.9965, "Jpan": 0.996, "Kore": 0.9995, "Deva": 0.998, "Beng": 0.997}
 #: How much finer than Latin a script's letters are.
 _DETAIL = {"Hani": 1.7, "Jpan": 1.6, "Kore": 1.45, "Cyrl": 1.1, "Grek": 1.15}
+_NUMBERS = ["#", "##", "###", "####", "######", "##.##", "##-###"] * 2
+_NUMBERS += ["#", "#" * 8, "#" * 11, "#:##", "##:##-##:##", "#/#", "##%"]
 _WEIGHTS = {"en": 1.0, "vi": 0.3, "ru": 1.0, "fa": 0.2}
 
 
@@ -45,7 +48,9 @@ class Writing:
     def __init__(self, script: str, words: Vocabulary, materials: Materials) -> None:
         self.script, self.words, self._materials = script, words, materials
         self._practice = 0.205 if script in IDEOGRAPHIC else 0.075  # for rare graphemes
-        sample = "".join(self._letters[:12])
+        # Japanese fonts lend their brush lettering to whichever Chinese words they can write.
+        lent = (c for c in self._letters if script != "Hani" or c.encode("shift_jis", "ignore"))
+        sample = "".join(islice(lent, 12))
         if not (fonts := covering(materials.fonts.fonts, sample)):
             raise DataError(
                 f"no font has the letters {sample}; give a folder of fonts with --fonts, "
@@ -91,21 +96,23 @@ class Writing:
     def _word(self, rng: Random) -> str:
         draw = rng.random()
         if draw < 0.07:
-            number = fill(rng.choice(["#", "##", "###", "####", "######", "##.##", "##-###"]), rng)
+            number = fill(rng.choice(_NUMBERS), rng)
             digits = rng.choice(["0123456789", *_DIGITS.get(self.script, []) * 2])
             return number.translate(str.maketrans("0123456789", digits))
         if draw < 0.125:
-            return self._materials.strings.pick(rng)[:9].strip()
+            short = fill(rng.choice(["@", "@#", "@@", "@##"]), rng)
+            return short if draw < 0.082 else self._materials.strings.pick(rng)[:9].strip()
         if draw < 0.125 + self._practice:
             return "".join(rng.choices(self._letters, k=rng.randint(1, 3)))
         word = self.words.pick(rng)
         return rng.choice(_marked(self.script)).format(word) if rng.random() < 0.09 else word
 
     def phrase(self, rng: Random) -> str:
-        words = [self._word(rng) for _ in range(rng.choice([1, 1, 2, 2, 3]))]
+        counts = [1, 1, 2, 2, 3, *[3, 4, 6] * (self.script in {"Hani", "Jpan"})]
+        words = [self._word(rng) for _ in range(rng.choice(counts))]
         text = ("" if self.script in IDEOGRAPHIC else " ").join(words)
         if not self._cased and rng.random() < 0.07:  # a bilingual sign
-            english = " ".join(self._materials.strings.word(rng)[:9] for _ in words)
+            english = " ".join(self._materials.strings.word(rng)[:9] for _ in words[:3])
             text = rng.choice(["{0} {1}", "{0} {1}", "{1} {0}"]).format(text, english)
         if not self._cased:
             return text
@@ -172,7 +179,7 @@ class Writing:
         if self.script in _DETAIL and rng.random() < 0.2:  # a broad nib, held either way
             sheet = cv2.dilate(sheet, np.ones(rng.choice([(1, 3), (1, 3), (3, 1)]), np.uint8))
         if rng.random() < 0.75:  # these scripts are seldom as narrow as Latin
-            wider = rng.uniform(*rng.choices([(1, 1.35), (1, 1.8), (0.7, 1)], [13, 5, 2])[0])
+            wider = rng.uniform(*rng.choices([(1, 1.35), (1, 1.8), (0.65, 1)], [13, 5, 3])[0])
             sheet, boxes = stretched(sheet, boxes, wider)
         shot = street_shot(rng, boxes, 0.75, rng.choice([0, 0.5]))
         detail = max(_DETAIL.get(self.script, 1.5) * rng.uniform(0.7, 1.05), 1)

@@ -17,10 +17,11 @@ from scenetext.deep.networks.blocks import (
 )
 
 WIDTHS = 32, 64, 96
+MEAN, SPREAD = 115.0, 58.0  # of the values in photos
 
 
 def standardize(pictures: Tensor) -> Tensor:
-    return (pictures - 115.0) / 58.0
+    return (pictures - MEAN) / SPREAD
 
 
 # name in the classifier: inputs, hidden, outputs, kernel, stride, hard swish
@@ -131,6 +132,26 @@ class ResNetTrunk(nn.Module):
         for number, stage in enumerate(self.stages, 1):
             for index, block in enumerate(stage.children()):
                 copy_resnet_block(block, state, f"layer{number}.{index}")
+
+
+class PlainTrunk(nn.Module):
+    """A narrow ResNet under a feature pyramid. Unlike a MobileNet, it is fast in 8 bits."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.stem = ConvNorm(3, 32, 7, 4)
+        self.stages = nn.ModuleList(
+            [
+                Residual(32, 32),
+                nn.Sequential(Residual(32, 64, 2), Residual(64, 64)),
+                nn.Sequential(Residual(64, 128, 2), Residual(128, 128), Residual(128, 128)),
+            ]
+        )
+        self.pyramid = FeaturePyramid((32, 64, 128), WIDTHS)
+
+    def forward(self, x: Tensor) -> list[Tensor]:
+        x = self.stem(standardize(x))
+        return self.pyramid([x := stage(x) for stage in self.stages])
 
 
 def scene_trunk(backbone: str | None) -> MobileNetTrunk | ResNetTrunk:

@@ -8,6 +8,8 @@ from random import Random
 
 import cv2
 import numpy as np
+import torch
+from torch import Tensor
 
 from scenetext.core import geometry
 from scenetext.core.arrays import Array, Image
@@ -17,6 +19,8 @@ from scenetext.data.corpus import Corpus
 from scenetext.data.real_words import RealWord, real_words
 from scenetext.data.synth import Materials, effects, make_word
 from scenetext.deep.recognize.inputs import input_width, prepare
+from scenetext.deep.training import variation
+from scenetext.deep.training.replay import Rows
 
 _FINE_TUNING_COLUMNS = 1500  # a short run needs many steps more than it needs large ones
 
@@ -63,6 +67,18 @@ def vary(word: RealWord, rng: Random) -> Image:
     if height > 20 and min(crop.shape[:2]) > 8 and rng.random() < 0.6 and _is_crisp(crop):
         crop = effects.degrade(crop, 0.65 * height, rng)
     return crop
+
+
+def crops_of(batch: Rows) -> Tensor:
+    """Return a batch's prepared ``images``. Replayed ones are varied, but keep their columns."""
+    crops = batch["images"].float()
+    if not batch.replayed:
+        return crops
+    with torch.autocast(crops.device.type, enabled=False):
+        crops = crops.permute(0, 3, 1, 2)
+        crops = variation.warped(crops, variation.distortion(crops, 0, 0.14, 0.2, 0.9))
+        crops = variation.recoloured(variation.cluttered(crops), inverted=0.4)
+    return crops.permute(0, 2, 3, 1).contiguous()
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,22 +18,24 @@ def standardize_words(cut: Tensor) -> Tensor:
 
 
 class WordTrunk(nn.Module):
-    """The layers of ``crnn`` below its output, with ``depth`` more blocks along the columns."""
+    """The layers of ``crnn`` below its output, with more ``blocks`` after the backbone, and
+    ``depth`` more along the columns."""
 
-    def __init__(self, depth: int = 0) -> None:
+    def __init__(self, depth: int = 0, blocks: int = 0) -> None:
         super().__init__()
         self.backbone = WordResNet()
+        self.further = nn.Sequential(*(Residual(128, 128) for _ in range(blocks)))
         self.lower = ConvNorm(128, COLUMN, 3, (2, 1))
         self.columns = ConvNorm(2 * COLUMN, COLUMN, 1)
         self.along = nn.Sequential(*(Residual(COLUMN, COLUMN, kernel=(1, 3)) for _ in range(depth)))
-        for name, scale in self.along.named_parameters():
+        for name, scale in [*self.further.named_parameters(), *self.along.named_parameters()]:
             if name.endswith("second.norm.weight"):  # so that a block can join trained layers
                 nn.init.zeros_(scale)
         self.lstm = nn.LSTM(COLUMN, CONTEXT // 2, batch_first=True, bidirectional=True)
 
     @staticmethod
     def of(config: dict[str, Any]) -> "WordTrunk":
-        return WordTrunk(config.get("depth", 0))
+        return WordTrunk(config.get("depth", 0), config.get("blocks", 0))
 
     def convolve(self, crops: Tensor) -> Tensor:
         """Take ``(batch, 32, width, 3)`` crops to ``(batch, width / 4, COLUMN)`` features."""
@@ -41,7 +43,7 @@ class WordTrunk(nn.Module):
 
     def flatten(self, maps: Tensor) -> Tensor:
         """Go on from the backbone's maps."""
-        rows = self.lower(maps)
+        rows = self.lower(self.further(maps))
         columns = self.along(self.columns(torch.cat([rows[:, :, :1], rows[:, :, 1:]], 1)))
         return columns.flatten(2).transpose(1, 2)
 

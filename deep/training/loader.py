@@ -14,7 +14,7 @@ from scenetext.core.cores import thread_count
 from scenetext.core.errors import SceneTextError
 
 _FORKS = sys.platform == "linux"  # elsewhere a worker imports the user's script again
-_MOST = 12  # workers, by default
+_MOST = 15  # workers, by default
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,14 @@ def _unchanged(batch: Any) -> Any:
 
 
 def load_batches(
-    batches: Callable[[Random], Iterator[Any]], seed: str, workers: int | None, device: torch.device
+    batches: Callable[[Random], Iterator[Any]],
+    seed: str,
+    workers: int | None,
+    device: torch.device,
+    ordered: bool = True,
 ) -> Generator[Any, None, None]:
-    """Yield batches in an order that the seed and the number of workers decide.
+    """Yield batches in an order that the seed and the number of workers decide, or else as they
+    are made.
 
     By default a GPU gets workers, and a CPU, whose cores are busy learning, gets none.
     """
@@ -56,6 +61,7 @@ def load_batches(
         num_workers=workers,
         collate_fn=_unchanged,
         multiprocessing_context="fork" if workers and _FORKS else None,
+        in_order=ordered,
         generator=torch.Generator(),
     )
     for batch in loader:

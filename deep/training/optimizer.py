@@ -1,5 +1,6 @@
 """Muon (Jordan et al. 2024) for the weight matrices of hidden layers, and AdamW for the rest."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,14 +10,14 @@ from torch import Tensor, nn
 from scenetext.core.arrays import Array
 
 
-def orthogonalize(matrix: Tensor) -> Tensor:
-    """Bring a matrix's singular values near 1 by Newton–Schulz iteration."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return orthogonalize(matrix.T).T
-    x = matrix / (matrix.norm() + 1e-7)
+def orthogonalize(matrices: Tensor) -> Tensor:
+    """Bring the singular values of each of a stack of matrices near 1, by Newton–Schulz."""
+    if matrices.shape[1] > matrices.shape[2]:
+        return orthogonalize(matrices.mT).mT
+    x = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
     for _ in range(5):
-        gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+        gram = x.bmm(x.mT)
+        x = x.baddbmm(gram.baddbmm(gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
     return x
 
 
@@ -34,13 +35,21 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
         (group,) = self.param_groups
+        alike = defaultdict(list)  # a GPU takes as long for several small matrices as for one
         for weight in (weight for weight in group["params"] if weight.grad is not None):
-            momentum = self.state[weight].setdefault("exp_avg", torch.zeros_like(weight))
+            if not (own := self.state[weight]):
+                own["exp_avg"] = torch.zeros_like(weight)
+            momentum = own["exp_avg"]
             ahead = weight.grad.lerp(momentum.lerp_(weight.grad, 0.05), 0.95)
-            matrix = ahead.to(self._precision).flatten(1)
-            size = 0.2 * max(matrix.shape) ** 0.5
-            weight.mul_(1 - group["lr"] * self._decay)
-            weight.add_(orthogonalize(matrix).reshape(weight.shape), alpha=-group["lr"] * size)
+            alike[weight.shape].append((weight, ahead))
+        for shape, pairs in alike.items():
+            weights, aheads = zip(*pairs, strict=True)
+            matrices = torch.stack(aheads).to(self._precision).flatten(2)
+            size = 0.2 * max(matrices.shape[1:]) ** 0.5
+            for weight, step in zip(
+                weights, orthogonalize(matrices).reshape(-1, *shape), strict=True
+            ):
+                weight.mul_(1 - group["lr"] * self._decay).add_(step, alpha=-group["lr"] * size)
 
 
 class Optimizers:

@@ -14,7 +14,7 @@ from scenetext.data.store import Weights, optimized_name
 from scenetext.deep.runtime import load_onnxruntime, onnx_model
 
 _LEVELS = 64  # on each side of zero
-_QUANTIZED = ["Conv", "Relu", "Add", "MaxPool", "Slice", "Concat"]
+_QUANTIZED = ["Conv", "Relu", "Add", "MaxPool", "Slice", "Concat", "Resize"]
 
 
 def optimize(

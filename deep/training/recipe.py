@@ -32,6 +32,8 @@ class Recipe(ABC, Generic[Batch]):
     decay: ClassVar[float] = 0.05
     #: The largest norm that a gradient may have.
     clip: ClassVar[float]
+    #: Whether its batches are ``Rows``, which a GPU takes many at a time, and more than once.
+    replays: ClassVar[bool] = False
 
     network: nn.Module
     #: What is stored beside the weights, for the method to read.

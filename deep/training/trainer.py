@@ -4,7 +4,7 @@ import os
 import statistics
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -20,6 +20,7 @@ from scenetext.deep.networks.packing import find_device, to_arrays
 from scenetext.deep.training.loader import load_batches
 from scenetext.deep.training.optimizer import Optimizers
 from scenetext.deep.training.recipe import MultiTask, Recipe
+from scenetext.deep.training.replay import bundles, replay
 
 _VALIDATIONS = 5  # in a run, shared among its methods
 _SHORTEST = 15  # seconds between validations, which take several themselves
@@ -118,13 +119,20 @@ class Trainer:
     def train(self) -> None:
         run, state = self.run, self.state
         torch.set_num_threads(thread_count(run.threads))
+        torch.backends.cuda.matmul.allow_tf32 = True
         if not state.steps and run.start:
             run.monitor.note(f"Before training: {describe(self._scores(run.start))}")
-        seed = f"{run.seed} {state.steps}"
-        with closing(load_batches(self.tasks.batches, seed, run.workers, self.device)) as batches:
+        with closing(self._batches()) as batches:
             self._learn(batches)
         if state.validated < state.seconds:
             self._validate()
+
+    def _batches(self) -> Generator[Any, None, None]:
+        where = f"{self.run.seed} {self.state.steps}", self.run.workers, self.device
+        if not (self.recipe.replays and self.device.type == "cuda"):
+            return load_batches(self.tasks.batches, *where)
+        source = load_batches(lambda rng: bundles(self.tasks.batches(rng)), *where, ordered=False)
+        return replay(source, self.device)
 
     def _learn(self, batches: Iterator[Any]) -> None:
         run, state, budget = self.run, self.state, self.run.minutes * 60
@@ -154,11 +162,10 @@ class Trainer:
             loss = self.tasks.loss(batch, self.device)
         loss.backward()
         torch.set_flush_denormal(False)
-        if not torch.nn.utils.clip_grad_norm_(
-            self.network.parameters(), self.recipe.clip
-        ).isfinite():
-            raise SceneTextError("training diverged; run it again with a lower --rate")
+        norm = torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.recipe.clip)
         self.optimizer.step(rate)
+        if not norm.isfinite():  # asked last, since it waits for a GPU
+            raise SceneTextError("training diverged; run it again with a lower --rate")
         self.state.steps += 1
         return loss.item()
 

@@ -104,7 +104,7 @@ def test_a_device_that_is_absent_is_refused(device, cause):
 def test_orthogonalizing_keeps_directions_and_evens_their_sizes():
     matrix = torch.randn(48, 16, generator=torch.manual_seed(0)) * torch.linspace(1, 10, 16)
     u, _, v = torch.linalg.svd(matrix, full_matrices=False)
-    assert u.T @ orthogonalize(matrix) @ v.T == pytest.approx(torch.eye(16), abs=0.35)
+    assert u.T @ orthogonalize(matrix[None])[0] @ v.T == pytest.approx(torch.eye(16), abs=0.35)
 
 
 def test_an_exported_model_runs_on_its_own(cli):

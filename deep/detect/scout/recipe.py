@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import cv2
 import numpy as np
@@ -17,24 +17,27 @@ from scenetext.core import geometry
 from scenetext.core.arrays import Array, Polygon
 from scenetext.core.errors import SceneTextError
 from scenetext.data.runs import Run
-from scenetext.data.store import Weights, load_weights, read_weights
+from scenetext.data.store import Weights
 from scenetext.deep.detect.mosaics import SIDE, Mosaic, Mosaics
 from scenetext.deep.detect.psenet import recipe as psenet_recipe
 from scenetext.deep.detect.psenet.network import PSENetNetwork
-from scenetext.deep.detect.recipe import DetectorRecipe, SceneBatch
+from scenetext.deep.detect.recipe import DetectorRecipe
 from scenetext.deep.detect.scout.network import ScoutNetwork
 from scenetext.deep.detect.scout.search_areas import CELL
-from scenetext.deep.detect.trunks import MobileNetTrunk
+from scenetext.deep.detect.trunks import MEAN, SPREAD, standardize
 from scenetext.deep.networks.blocks import freeze
 from scenetext.deep.networks.packing import unpack
+from scenetext.deep.training import variation
 from scenetext.deep.training.quantization import optimize
 from scenetext.deep.training.recipe import Recipe
+from scenetext.deep.training.replay import Rows
 
 _FRESH, _REPEATED = 6, 6  # mosaics in a batch
 #: For the full-size level and for a halved one: the heights of words that are to be marked, and
 #: around those, the heights that may be. A level that is left a word is sure to see it better.
 _HEIGHTS = ((0, 7, 50, 62), (11, 17, 50, 62))
 _FINE = 4  # pixels
+_PIECES = (1, 1), (1, 1), (1, 1), (2, 1), (2, 2), (4, 2)  # rows and columns
 
 
 def targets(mosaic: Mosaic) -> Array:
@@ -70,30 +73,41 @@ def _half(mosaic: Mosaic) -> Array:
     return cv2.resize(mosaic.image, (SIDE // 2, SIDE // 2), interpolation=cv2.INTER_AREA)
 
 
-def halfway(first: dict[str, Array], second: dict[str, Array]) -> dict[str, Array]:
-    """Return the mean of two sets of weights for one network."""
-    return {
-        name: ((a.astype(np.float32) + second[name]) / 2).astype(a.dtype)
-        if a.dtype.kind == "f"
-        else a
-        for name, a in first.items()
-    }
+def _recoloured(pictures: Tensor) -> Tensor:
+    varied = variation.recoloured(standardize(pictures), inverted=0.12) * SPREAD + MEAN
+    return varied.clamp(0, 255).contiguous(memory_format=torch.channels_last)
 
 
-class ScoutRecipe(Recipe[SceneBatch]):
+def _recut(pictures: Tensor, maps: Tensor) -> tuple[Tensor, Tensor]:
+    """Warp pictures with their maps, and cut them into pieces as small as PSENet's windows."""
+    grid = variation.distortion(pictures, 0.25, 0.25, 0.2, 0.5)
+    pictures, maps = variation.warped(pictures, grid), variation.warped(maps, grid, "zeros")
+    maps[:, :-1].round_()
+    rows, columns = _PIECES[int(torch.randint(len(_PIECES), ()))]
+
+    def cut(whole: Tensor) -> Tensor:
+        pieces = whole.unflatten(3, (columns, -1)).unflatten(2, (rows, -1))
+        return pieces.permute(0, 2, 4, 1, 3, 5).flatten(0, 2)
+
+    return cut(pictures), cut(maps)
+
+
+class ScoutRecipe(Recipe[Rows]):
     """From scratch, the PSENet is the shipped one. It learns only from a user's own pictures."""
 
     method = "scout"
     datasets = DetectorRecipe.datasets
     rate = 3e-3
     clip = 3.0
+    replays = True
     network: ScoutNetwork
+    _config: ClassVar[dict[str, Any]] = {}
 
     def __init__(self, run: Run, start: Weights | None) -> None:
         if run.backbone:
             raise SceneTextError(f"{self.method} has no choice of backbone")
-        self._corpus, self.network = run.corpus, ScoutNetwork()
-        self.config = start.config if start else {}
+        self._corpus, self.config = run.corpus, start.config if start else dict(self._config)
+        self.network = ScoutNetwork(self.config.get("plain", False))
         if start:
             unpack(start, self.network)
         else:
@@ -120,77 +134,73 @@ class ScoutRecipe(Recipe[SceneBatch]):
     def _public_mosaics(self) -> Mosaics:
         return Mosaics(self._corpus, background=0.45)
 
-    def batches(self, rng: Random) -> Iterator[SceneBatch]:
-        """Mosaics cost more to make than the scout takes to learn from them, so they come back."""
-        recent = deque[tuple[Array, Array]](maxlen=1500)
+    def _row(self, mosaic: Mosaic) -> dict[str, Array]:
+        row = {"halves": _half(mosaic), "cells": targets(mosaic)}
+        if self._psenet_learns:
+            kernels = psenet_recipe.mosaic_targets(mosaic).astype(np.float16)
+            row |= {"pictures": mosaic.image, "kernels": kernels}
+        return row
+
+    def batches(self, rng: Random) -> Iterator[Rows]:
+        """Mosaics cost more to make than the scout takes to learn from them, so if it learns alone
+        they come back."""
+        recent = deque[dict[str, Array]](maxlen=1500)
         while True:
             fresh = [self._mosaics.sample(rng) for _ in range(_FRESH)]
             if rng.random() < 0.4:  # what the scout misses is lost, so it also learns faint text
                 image, gain = fresh[0].image, rng.uniform(0.12, 0.5)
                 cv2.convertScaleAbs(image, image, gain, rng.uniform(0, 255) * (1 - gain))
-            recent += (new := [(targets(mosaic), _half(mosaic)) for mosaic in fresh])
-            maps, halves = zip(*new, *rng.choices(recent, k=_REPEATED), strict=True)
-            batch = SceneBatch(fresh)
-            batch.targets["scout"] = [np.stack(maps), np.stack(halves, dtype=np.float32)]
-            if self._psenet_learns:
-                batch.targets["psenet"] = [np.stack(list(map(psenet_recipe.mosaic_targets, fresh)))]
-            yield batch
+            rows = list(map(self._row, fresh))
+            if not self._psenet_learns:
+                recent += rows
+                rows += rng.choices(recent, k=_REPEATED)
+            yield Rows.of(**{name: np.stack([row[name] for row in rows]) for name in rows[0]})
 
-    def loss(self, batch: SceneBatch, device: torch.device) -> Tensor:
-        maps, halves = batch.tensors("scout", device)
+    def loss(self, batch: Rows, device: torch.device) -> Tensor:
+        batch = batch.to(device)
+        halves, cells = batch["halves"].float(), batch["cells"]
+        if batch.replayed:
+            halves = _recoloured(halves.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         logits = self.network.survey(halves)
-        total = 4 * functional.binary_cross_entropy_with_logits(logits, maps[:, 0], maps[:, 1])
+        total = 4 * functional.binary_cross_entropy_with_logits(logits, cells[:, 0], cells[:, 1])
         if not self._psenet_learns:
             return total
-        (kernels,) = self.network.predict(self.network.trunk(batch.pictures(device)))
-        return total + psenet_recipe.loss(kernels, *batch.tensors("psenet", device))
+        pictures, maps = batch["pictures"].float().permute(0, 3, 1, 2), batch["kernels"].float()
+        if batch.replayed:
+            pictures, maps = _recut(pictures, maps)
+            pictures = _recoloured(pictures)
+        (kernels,) = self.network.predict(self.network.trunk(pictures))
+        return total + psenet_recipe.loss(kernels, maps)
 
     def examples(self) -> dict[str, tuple[Tensor, ...]]:
         return dict.fromkeys(("forward", "survey"), (torch.zeros(1, 64, 96, 3),))
 
-    def _packed(self) -> dict[str, Array]:
-        return super().arrays()
-
     def arrays(self) -> dict[str, Array]:
-        """In 8 bits the scout is faster, but a MobileNet is not."""
-        arrays, batches = self._packed(), islice(self.batches(Random(0)), 6)
-        samples = (batch.targets["scout"][1] for batch in batches)
-        return arrays | optimize(arrays, "forward") | optimize(arrays, "survey", list(samples))
+        """All runs in 8 bits but a MobileNet, which would gain nothing."""
+        arrays, batches = super().arrays(), islice(self.batches(Random(0)), 6)
+        halves = [batch["halves"].float().numpy() for batch in batches]
+        finds = optimize(arrays, "forward", halves if self.config.get("plain") else ())
+        return arrays | finds | optimize(arrays, "survey", halves)
 
 
 class EverydayRecipe(ScoutRecipe):
-    """From scratch it starts as the shipped ``scout``, and both networks learn.
-
-    After a run on public data, what is stored lies halfway between its start and its end. That
-    keeps nearly all of the gain on new kinds of picture, and nearly all of the skill on the old
-    (Wortsman et al. 2022, WiSE-FT).
-    """
+    """Both networks learn. From scratch, the scout starts as the shipped ``scout``'s, and PSENet
+    from nothing, which takes a GPU."""
 
     method = "scout-everyday"
     datasets: ClassVar[dict[str, float]] = {
-        **{"icdar2015": 0.34, "total_text": 0.22, "icdar2013": 0.06},
-        **{"msra_td500": 0.22, "funsd": 0.11, "sroie": 0.05},
+        **{"icdar2015": 0.35, "total_text": 0.26, "icdar2013": 0.07},
+        **{"msra_td500": 0.19, "funsd": 0.09, "sroie": 0.04},
     }
-
-    def __init__(self, run: Run, start: Weights | None) -> None:
-        super().__init__(run, start)
-        if run.start:
-            self._start = None if run.corpus.own else read_weights(run.start[self.method])
-        else:
-            self._start, self.rate = load_weights("scout"), 7e-4
+    _config: ClassVar[dict[str, Any]] = {"plain": True}
 
     def _begin(self) -> None:
-        unpack(self.inherit("scout"), self.network)
-
-    def _packed(self) -> dict[str, Array]:
-        arrays = super()._packed()
-        return halfway(arrays, self._start.arrays) if self._start else arrays
+        unpack(self.inherit("scout"), self.network.scout, "scout.")
 
     def _frozen(self) -> nn.Module:
-        assert isinstance(self.network.trunk, MobileNetTrunk)
-        return self.network.trunk.early()
+        return nn.Identity()
 
     def _public_mosaics(self) -> Mosaics:
-        mosaics = Mosaics(self._corpus, background=0.25, everyday=True)
+        mosaics = Mosaics(self._corpus, background=0.3, everyday=True)
         mosaics.add_hard_negatives(None)
         return mosaics

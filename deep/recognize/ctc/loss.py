@@ -11,11 +11,7 @@ from scenetext.deep.recognize.targets import loosened
 
 def ctc_loss(scores: Tensor, batch: WordBatch, charset: Charset) -> Tensor:
     """Return the CTC loss of a batch, summed over its crops."""
-    return summed_ctc(*loosened(scores, batch, charset))
-
-
-def summed_ctc(scores: Tensor, texts: list[list[int]]) -> Tensor:
-    """Take ``(batch, steps, classes)`` log-probabilities, and each text's classes."""
+    scores, texts = loosened(scores, batch, charset)
     return functional.ctc_loss(
         scores.transpose(0, 1),
         torch.tensor([c for text in texts for c in text], dtype=torch.long, device=scores.device),

@@ -4,10 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from random import Random
 
 import cv2
 import numpy as np
+import torch
 
 from scenetext.core.arrays import Array, Image
 from scenetext.core.text.charset import Charset, as_seen
@@ -22,6 +24,7 @@ from scenetext.data.synth.writing import Writing, Writings
 from scenetext.deep.recognize.batches import vary
 from scenetext.deep.recognize.inputs import prepare
 from scenetext.deep.recognize.line_ctc.inputs import STRIDE, line_width
+from scenetext.deep.training.replay import Rows
 
 #: How often each kind of thing is drawn in Latin letters.
 THINGS = {"sign": 50, "printed": 15, "plain": 10, "plate": 11, "display": 8, "marking": 7}
@@ -47,22 +50,17 @@ class Sample:
         return cls(crop.image, as_seen(crop.text), spans / crop.image.shape[1], True, foreign)
 
 
-@dataclass(frozen=True, eq=False)
-class LineBatch:
-    """Prepared crops of one width.
+class Labelling(IntEnum):
+    """How a crop is labelled. A loose label may lack case and accents, and a bare one also has no
+    punctuation. A crop in a foreign script has none."""
 
-    ``classes`` is None for a crop in a foreign script. ``foreign`` is 1 at such a script's columns,
-    0 at others, and -1 if in doubt. ``centres`` has rows of a crop, a column and the class there.
-    """
+    EXACT, LOOSE, BARE, NONE = range(4)
 
-    images: Array
-    classes: list[list[int] | None]
-    exact: list[bool]
-    foreign: Array
-    centres: Array
 
-    def __len__(self) -> int:
-        return len(self.classes)
+def merged_classes(charset: Charset) -> list[list[int]]:
+    """Return, for each labelling, the class that each class counts as."""
+    exact, bare = list(range(len(charset))), charset.loose
+    return [exact, [merged or index for index, merged in enumerate(bare)], bare, exact]
 
 
 def latin_words(known: Sequence[str] = ()) -> Callable[[Random], str]:
@@ -83,6 +81,10 @@ class LineBatches:
 
     A few crops show upside-down text or none, and have an empty label; a few show other scripts.
     ``columns`` is a batch's summed width.
+
+    A batch has prepared ``images``, their ``labellings``, and their ``texts`` as classes that zeros
+    follow. For each column, ``foreign`` is 1 in a foreign script, 0 in ours and -1 if in doubt, and
+    ``centres`` has the class of a character whose centre is there.
     """
 
     def __init__(
@@ -95,14 +97,14 @@ class LineBatches:
         columns: int,
     ) -> None:
         self._materials, self._charset, self._stretch = materials, charset, stretch
-        self._writings, self._columns = writings, columns
+        self._writings, self._columns, self._merged = writings, columns, merged_classes(charset)
         parts = [
             (part, [w for w in real_words(part.train, True) if self._fits(w.text, corpus.own)])
             for part in corpus.parts
             if part.exact_text or not writings
         ]
         self._parts = [(part, words) for part, words in parts if words]
-        self._real = (0.5 if corpus.own else 0.04 if writings else 0.33) * bool(self._parts)
+        self._real = (0.5 if corpus.own else 0.04 if writings else 0.25) * bool(self._parts)
         known = [text for _, words in self._parts for word in words for text in word.text.split()]
         word = materials.strings.word if writings else latin_words(known)
         self.things = Things(materials, Phrases(materials.strings, word))
@@ -134,7 +136,7 @@ class LineBatches:
             return Sample(cv2.rotate(sample.image, cv2.ROTATE_180), [])
         return sample
 
-    def stream(self, rng: Random) -> Iterator[LineBatch]:
+    def stream(self, rng: Random) -> Iterator[Rows]:
         waiting: dict[int, list[Sample]] = defaultdict(list)
         while True:
             sample = self.sample(rng)
@@ -143,25 +145,36 @@ class LineBatches:
             width = line_width(sample.image, self._stretch * math.exp(rng.gauss(0, 0.1)))
             width = min(max(width, 16 * math.ceil(len(sample.tokens) * 6 / 16)), 1024)
             width += -width % (16 if width <= 160 else 32 if width <= 320 else 64)
-            waiting[width].append(sample)
+            if len(sample.tokens) <= width // STRIDE:
+                waiting[width].append(sample)
             if len(waiting[width]) * width >= self._columns:
                 yield self._batch(waiting.pop(width), width)
 
-    def _batch(self, samples: list[Sample], width: int) -> LineBatch:
+    def _batch(self, samples: list[Sample], width: int) -> Rows:
         columns = width // STRIDE
-        foreign, centres = np.zeros((len(samples), columns), np.float32), []
-        texts: list[list[int] | None] = []
+        texts, foreign, centres = np.zeros((3, len(samples), columns), np.int16)
+        labellings = np.full(len(samples), Labelling.NONE, np.int16)
         for row, sample in enumerate(samples):
             classes = [self._charset.find(token) for token in sample.tokens]
-            texts.append(classes if all(classes) else None)
-            foreign[row] = 0 if all(classes) else -1
+            if readable := all(classes):
+                bare = all(self._merged[Labelling.BARE][index] for index in classes)
+                loose = Labelling.BARE if bare else Labelling.LOOSE
+                labellings[row] = labelling = Labelling.EXACT if sample.exact else loose
+                texts[row, : len(classes)] = [self._merged[labelling][index] for index in classes]
+            else:
+                foreign[row] = -1
             known = np.empty((0, 2)) if sample.spans is None else sample.spans
-            spans = (known * columns).clip(0, columns - 1)
+            spans = (known * columns).clip(0, columns - 1).tolist()
             for index, (start, stop) in zip(classes, spans, strict=False):
                 if not index:
                     foreign[row, round(start) : round(stop) + 1] = 1
-                elif all(classes) and stop - start > 1:
-                    centres.append((row, min(round((start + stop) / 2), columns - 1), index))
+                elif readable and stop - start > 1:
+                    centres[row, round((start + stop) / 2)] = index
         images = np.stack([prepare(sample.image, width) for sample in samples])
-        exact = [sample.exact for sample in samples]
-        return LineBatch(images, texts, exact, foreign, np.array(centres, np.int64).reshape(-1, 3))
+        return Rows.of(
+            images=torch.from_numpy(images).half().numpy(),
+            texts=texts,
+            labellings=labellings,
+            foreign=foreign,
+            centres=centres,
+        )

@@ -22,23 +22,23 @@ from scenetext.data.synth import Materials
 from scenetext.data.synth.writing import Writing, word_lists
 from scenetext.deep.networks.blocks import freeze
 from scenetext.deep.networks.packing import pack, unpack
-from scenetext.deep.recognize.ctc.loss import summed_ctc
+from scenetext.deep.recognize.batches import crops_of
 from scenetext.deep.recognize.inputs import HEIGHT
-from scenetext.deep.recognize.line_ctc.batches import LineBatch, LineBatches
+from scenetext.deep.recognize.line_ctc.batches import Labelling, LineBatches, merged_classes
 from scenetext.deep.recognize.line_ctc.decoder import SIGNS, TRAITS
 from scenetext.deep.recognize.line_ctc.network import FEATURES, LineNetwork
 from scenetext.deep.recognize.line_ctc.prior_tables import prior_tables
 from scenetext.deep.recognize.network import COLUMN, WordTrunk
 from scenetext.deep.training.quantization import optimize, optimize_sequence
 from scenetext.deep.training.recipe import Recipe
+from scenetext.deep.training.replay import Rows
 
 _SHARED = {c for c in ALPHABET if c.isascii() or not c.isalpha()}  # what every network reads
 _UNLABELLED = 0.15  # the odds that a mark or an accent is there, where a label need not show it
-_DEPTH = 2  # blocks along the columns, for the networks that train long enough to use them
 _RIVALS = 600  # the most classes that CTC weighs against one another in a step
 
 
-class LineRecipe(Recipe[LineBatch]):
+class LineRecipe(Recipe[Rows]):
     """One run trains one network: the Latin one, or one for the run's languages or word list.
 
     From scratch it starts as ``crnn``. CTC teaches where characters are. In scripts other than
@@ -53,6 +53,7 @@ class LineRecipe(Recipe[LineBatch]):
     }
     rate = 9e-4
     clip = 20.0
+    replays = True
     network: LineNetwork
 
     def __init__(self, run: Run, start: Weights | None) -> None:
@@ -93,7 +94,8 @@ class LineRecipe(Recipe[LineBatch]):
             self._begin(self.inherit("crnn"))
         if self._writings:
             self.rate = 2e-3
-        freeze(self.network.trunk.backbone.stem)
+        if self._brief or run.device == "cpu":
+            freeze(self.network.trunk.backbone.stem)
         if self._brief:
             freeze(self.network.trunk.backbone.blocks[0])
 
@@ -106,10 +108,16 @@ class LineRecipe(Recipe[LineBatch]):
             tokens += sorted({token for text in self._corpus.texts() for token in graphemes(text)})
         square = not IDEOGRAPHIC.isdisjoint(scripts)
         new: dict[str, Any] = {"window": 7 if square else 3 if self._writings else 0}
-        new |= {"stretch": 1.0 if square or not self._writings else 1.15}
+        new |= {"stretch": 1.25 if square else 1.15 if self._writings else 1.0}
         new |= {"prior": [0.0] * TRAITS, "calibration": [0.0, 1.0] + [0.0] * (len(SIGNS) - 2)}
-        new |= {"depth": 0 if self._brief else _DEPTH}
-        own = {"languages": self._languages, "scripts": scripts, "tokens": Charset(tokens).tokens}
+        own: dict[str, Any] = {
+            "languages": self._languages,
+            "scripts": scripts,
+            "tokens": Charset(tokens).tokens,
+        }
+        if not self._brief:  # a long run lets a network grow, by blocks that start as nothing
+            own |= {"depth": 2 if self._writings else 4, "blocks": 3 * square}
+            own |= {"stretch": new["stretch"]}
         return new | (start.config if start else {}) | own
 
     def _continue(self, start: Weights) -> None:
@@ -130,7 +138,7 @@ class LineRecipe(Recipe[LineBatch]):
         weight, bias = (
             torch.tensor(crnn.arrays[f"output.{n}"]).float() for n in ("weight", "bias")
         )
-        crops = (torch.from_numpy(batch.images) for batch in islice(self.batches(Random(0)), 6))
+        crops = map(crops_of, islice(self.batches(Random(0)), 6))
         seen = torch.cat(
             [network.trunk.in_context(network.convolve(c)).flatten(0, 1) for c in crops]
         )
@@ -152,60 +160,58 @@ class LineRecipe(Recipe[LineBatch]):
         columns = 1500 if self._corpus.own else 4600 if self._brief else 9000
         return LineBatches(self._corpus, self._materials, charset, self._writings, stretch, columns)
 
-    def batches(self, rng: Random) -> Iterator[LineBatch]:
+    def batches(self, rng: Random) -> Iterator[Rows]:
         return self._lines.stream(rng)
 
-    def loss(self, batch: LineBatch, device: torch.device) -> Tensor:
-        network = self.network
-        features = network.features(network.convolve(torch.from_numpy(batch.images).to(device)))
+    def loss(self, batch: Rows, device: torch.device) -> Tensor:
+        network, batch = self.network, batch.to(device)
+        # Whatever has to wait for a GPU comes before the work that it would wait for.
+        lengths, centres = batch["texts"].count_nonzero(1).cpu(), batch["centres"].nonzero()
+        features = network.features(network.convolve(crops_of(batch)))
         with torch.autocast(device.type, enabled=False):
             features, weights = features.float(), network.class_weights()
-            truth = torch.from_numpy(batch.foreign).to(device)
+            truth = batch["foreign"].float()
             total = functional.binary_cross_entropy_with_logits(
                 network.foreign(features)[..., 0], truth.clamp(0), truth >= 0, reduction="sum"
             ) * (0.1 if self._writings else 0.25)
             if self._writings:
-                rows, columns, classes = torch.from_numpy(batch.centres).to(device).T
-                logits = functional.linear(features[rows, columns], weights, network.output.bias)
-                total = total + functional.cross_entropy(
-                    logits[:, 1:], classes - 1, reduction="sum"
-                )
-            return (total + self._ctc(features, weights, batch)) / 64
+                at = centres.unbind(1)
+                logits = functional.linear(features[at], weights[1:], network.output.bias[1:])
+                classes = batch["centres"][at].long() - 1
+                total = total + functional.cross_entropy(logits, classes, reduction="sum")
+            return (total + self._ctc(features, weights, batch, lengths)) / 64
 
-    def _ctc(self, features: Tensor, weights: Tensor, batch: LineBatch) -> Tensor:
-        """Of very many classes, only the batch's own and some drawn at random take part."""
-        device = features.device
+    def _ctc(self, features: Tensor, weights: Tensor, batch: Rows, lengths: Tensor) -> Tensor:
+        """On a CPU, only the batch's own classes and some random ones of very many take part."""
+        texts, labellings = batch["texts"].long(), batch["labellings"].long()
         bias: Tensor = self.network.output.bias
-        rows = [row for row, classes in enumerate(batch.classes) if classes is not None]
-        texts = [batch.classes[row] or [] for row in rows]
-        if not rows:
-            return features.sum() * 0
-        if len(weights) > _RIVALS:
-            drawn = torch.randperm(len(weights))[: _RIVALS // 2].tolist()
-            kept = sorted({*range(100), *drawn, *(index for text in texts for index in text)})
-            place = {index: at for at, index in enumerate(kept)}
-            texts = [[place[index] for index in text] for text in texts]
-            weights, bias = weights[kept], bias[kept]
-        scores = functional.linear(features[rows], weights, bias).log_softmax(2)
-        if loose := [at for at, row in enumerate(rows) if not batch.exact[row]]:
-            maps = [self._loose[any(not self._loose[0][i] for i in texts[at])] for at in loose]
-            for at, merged in zip(loose, maps, strict=True):
-                texts[at] = [merged[index] for index in texts[at]]
-            own = scores[loose].exp()
-            index = torch.tensor(maps, device=device)[:, None].expand_as(own)
-            marks = (index == 0) & (torch.arange(own.shape[2], device=device) > 0)
-            accents = [False, *(not token.isascii() for token in self.network.charset.tokens)]
-            own = torch.where(marks | torch.tensor(accents, device=device), own * _UNLABELLED, own)
-            summed = torch.zeros_like(own).scatter_add(2, index, own).add(1e-20).log()
-            scores = scores.index_copy(0, torch.tensor(loose, device=device), summed)
-        return summed_ctc(scores, texts)
+        if len(weights) > _RIVALS and self._writings and texts.is_cpu:
+            drawn = torch.randperm(len(weights))[: _RIVALS // 2]
+            kept = torch.cat([torch.arange(100), drawn, texts.flatten()]).unique()
+            texts, weights, bias = torch.searchsorted(kept, texts), weights[kept], bias[kept]
+        scores = functional.linear(features, weights, bias).log_softmax(2)
+        excess = torch.zeros(())
+        if not self._writings:
+            merged, odds = (table[labellings, None] for table in self._loosening)
+            own = scores.exp() * odds
+            summed = torch.zeros_like(own).scatter_add(2, merged.expand_as(own), own)
+            # PyTorch's gradient is that of the loss plus the summed probabilities, taken to be 1.
+            scores, excess = summed.add(1e-20).log(), own.sum((1, 2))
+        steps = torch.full_like(lengths, scores.shape[1])
+        each = functional.ctc_loss(
+            scores.transpose(0, 1), texts, steps, lengths, reduction="none", zero_infinity=True
+        )
+        return ((each - excess + excess.detach()) * (labellings != Labelling.NONE)).sum()
 
     @cached_property
-    def _loose(self) -> tuple[list[int], list[int]]:
-        """Each class's class when case and accents do not count: for a label without punctuation,
-        in which any counts as blank, and for a label with some."""
-        bare = self.network.charset.loose
-        return bare, [merged or index for index, merged in enumerate(bare)]
+    def _loosening(self) -> tuple[Tensor, Tensor]:
+        """For each labelling: the class that each class counts as, and the odds that it may."""
+        charset, device = self.network.charset, self.network.output.bias.device
+        merged = torch.tensor(merged_classes(charset))
+        accents = torch.tensor([False, *(not token.isascii() for token in charset.tokens)])
+        odds = torch.where((merged == 0) | accents, _UNLABELLED, 1.0)
+        odds[:, 0] = odds[Labelling.EXACT] = 1
+        return merged.to(device), odds.to(device)
 
     def examples(self) -> dict[str, tuple[Tensor, ...]]:
         return {
@@ -214,11 +220,13 @@ class LineRecipe(Recipe[LineBatch]):
         }
 
     def arrays(self) -> dict[str, Array]:
-        """The Latin network, which sees every line, runs in 8 bits."""
+        """The networks run in 8 bits, but for those of a user's own script."""
         network = copy.deepcopy(self.network)
         network.merge_parts()
         arrays = pack(network, self.examples())
+        if set(self._scripts) <= set(SCRIPTS.values()):
+            samples = [crops_of(batch)[:8].numpy() for batch in islice(self.batches(Random(0)), 16)]
+            arrays |= optimize(arrays, "convolve", samples)
         if self._scripts == [LATIN]:
-            samples = [batch.images[:8] for batch in islice(self.batches(Random(0)), 16)]
-            arrays |= optimize(arrays, "convolve", samples) | optimize_sequence(arrays, "forward")
+            arrays |= optimize_sequence(arrays, "forward")
         return arrays | self._tables
