@@ -6,8 +6,9 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import ContextVar
+from contextvars import Context, ContextVar
 from operator import length_hint
+from threading import Thread
 from typing import TypeVar
 
 import cv2
@@ -35,17 +36,37 @@ def cores_at_hand(threads: int) -> int:
     return max(threads // _sharers.get(), 1)
 
 
-def _pool(threads: int) -> ThreadPoolExecutor:
-    sharers = threads * _sharers.get()
-    return ThreadPoolExecutor(threads, initializer=_sharers.set, initargs=(sharers,))
-
-
 def side_by_side(work: Callable[[Job], Done], jobs: Iterable[Job], threads: int) -> list[Done]:
-    """Return each job's result, in order. No thread outlives the call, so a fork is safe."""
-    if min(threads := cores_at_hand(threads), length_hint(jobs, threads)) < 2:
+    """Return each job's result, in order. No thread outlives the call, so a fork is safe.
+
+    The caller's own thread takes jobs too, since waking a thread can take as long as a job.
+    """
+    if (threads := min(cores_at_hand(threads), length_hint(jobs, threads))) < 2:
         return list(map(work, jobs))
-    with _pool(threads) as pool:
-        return list(pool.map(work, jobs))
+    waiting, done, errors = deque(enumerate(jobs)), dict[int, Done](), dict[int, BaseException]()
+    sharers = threads * _sharers.get()
+
+    def take_jobs() -> None:
+        _sharers.set(sharers)
+        while not errors:
+            try:
+                number, job = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                done[number] = work(job)
+            except BaseException as error:
+                errors[number] = error
+
+    helpers = [Thread(target=Context().run, args=(take_jobs,)) for _ in range(threads - 1)]
+    for helper in helpers:
+        helper.start()
+    Context().run(take_jobs)
+    for helper in helpers:
+        helper.join()
+    if errors:
+        raise errors[min(errors)]
+    return [done[number] for number in range(len(done))]
 
 
 def in_turn(work: Callable[[Job], Done], jobs: Iterable[Job], threads: int) -> Iterator[Done]:
@@ -56,7 +77,8 @@ def in_turn(work: Callable[[Job], Done], jobs: Iterable[Job], threads: int) -> I
     if (threads := min(cores_at_hand(threads), _AT_ONCE)) < 2:
         yield from map(work, jobs)
         return
-    pool, pending = _pool(threads), deque[Future[Done]]()
+    sharers, pending = threads * _sharers.get(), deque[Future[Done]]()
+    pool = ThreadPoolExecutor(threads, initializer=_sharers.set, initargs=(sharers,))
     try:
         for job in jobs:
             pending.append(pool.submit(work, job))

@@ -3,14 +3,16 @@
 import itertools
 import os
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from scenetext.core.arrays import Array
 from scenetext.core.errors import DataError
 from scenetext.core.text.trie import Trie, build_trie
 from scenetext.core.text.wordlists import read_entries
@@ -35,6 +37,25 @@ def fold(text: str) -> str:
 def letters(text: str) -> str:
     """Return the form in which phrases compare, whatever their case, spaces and punctuation."""
     return "".join(c for c in fold(text) if unicodedata.category(c)[0] in "LMN")
+
+
+def _by_hash(texts: Sequence[str]) -> tuple[Array, Array]:
+    """Return the texts' hashes in order, and the place of each. A ``dict`` of millions would take
+    several times as long to fill, since it outgrows the processor's cache."""
+    hashes = np.fromiter(map(hash, texts), np.int64, len(texts))
+    places = hashes.argsort()
+    return hashes[places], places
+
+
+def _distinct(texts: list[str]) -> Iterable[str]:
+    """Leave out each text that came before."""
+    hashes, places = _by_hash(texts)
+    twins = np.flatnonzero(hashes[1:] == hashes[:-1])
+    doubtful = np.union1d(places[twins], places[twins + 1])
+    kept = np.ones(len(texts), bool)
+    kept[doubtful] = False
+    kept[list({texts[at]: at for at in doubtful[::-1].tolist()}.values())] = True
+    return itertools.compress(texts, kept.tolist())
 
 
 class Lexicon(tuple[str, ...]):
@@ -63,32 +84,33 @@ class Lexicon(tuple[str, ...]):
             )
         if sum(map(len, entries)) > MAX_CHARACTERS:
             raise DataError(f"the lexicon is {_TOO_LONG}")
-        lexicon = super().__new__(cls, dict.fromkeys(entries))
+        lexicon = super().__new__(cls, _distinct(entries))
         lexicon.closed = len(lexicon) < DICTIONARY if closed is None else closed
         return lexicon
 
     @cached_property
-    def _spellings(self) -> dict[str, str]:
-        """The first entry for each folded form."""
-        spellings: dict[str, str] = {}
-        for word in self:
-            spellings.setdefault(fold(word), word)
-        return spellings
+    def _folded(self) -> Sequence[str]:
+        return self if fold(whole := "\n".join(self)) == whole else list(map(fold, self))
 
     @cached_property
-    def _later_spellings(self) -> set[str]:
-        if len(self._spellings) == len(self):
-            return set()
-        return {word for word in self if self._spellings[fold(word)] != word}
+    def _index(self) -> tuple[Array, Array]:
+        return _by_hash(self._folded)
+
+    def _spellings(self, text: str) -> list[str]:
+        """Return the entries that equal a text but for case, in their order."""
+        (hashes, places), folded = self._index, fold(text)
+        alike = places[hashes.searchsorted(key := hash(folded)) : hashes.searchsorted(key, "right")]
+        return [self[at] for at in sorted(alike.tolist()) if self._folded[at] == folded]
 
     def spell(self, text: str, seen: str = "") -> str:
         """Return the entry that equals ``text`` but for case, preferring one spelt as ``seen``."""
-        listed = seen in self._later_spellings and fold(seen) == fold(text)
-        return seen if listed else self._spellings[fold(text)]
+        if not (spellings := self._spellings(text)):
+            raise KeyError(text)
+        return seen if seen in spellings else spellings[0]
 
     def lists(self, text: str) -> bool:
         """Tell whether a text is an entry, in any letter case."""
-        return fold(text) in self._spellings
+        return bool(self._spellings(text))
 
     def entry(self, text: str) -> str | None:
         """Return the entry that a text is. Unless the lexicon is closed, any other text stands."""
@@ -118,7 +140,7 @@ class Lexicon(tuple[str, ...]):
     @cached_property
     def _with_pieces(self) -> "Lexicon":
         words = (word for phrase in self._phrases.values() for word in phrase.split())
-        pieces = tuple.__new__(Lexicon, dict.fromkeys(itertools.chain(self, words)))
+        pieces = tuple.__new__(Lexicon, _distinct([*self, *words]))
         pieces.closed = self.closed
         return pieces
 
@@ -127,12 +149,12 @@ class Lexicon(tuple[str, ...]):
 
     def nearest(self, text: str) -> tuple[str, float]:
         """Return the entry within the fewest edits of a text, and their likeness from 0 to 1."""
-        key = process.extractOne(fold(text), self._spellings.keys(), scorer=Levenshtein.distance)[0]
+        key = process.extractOne(fold(text), self._folded, scorer=Levenshtein.distance)[0]
         return self.spell(key, text), Levenshtein.normalized_similarity(fold(text), key)
 
     @cached_property
     def trie(self) -> Trie:
-        return build_trie(sorted(self._spellings))
+        return build_trie([key for key, _ in itertools.groupby(sorted(self._folded))])
 
 
 _remembered = lru_cache(maxsize=4)(Lexicon)
