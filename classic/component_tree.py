@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
+from numpy import uint64  # Numba need not ask whether such an index counts from the end
 
 from scenetext.core.arrays import Array
 from scenetext.core.kernels import kernel
@@ -37,7 +39,8 @@ def component_tree(grey: Array) -> Tree:
     """Return the tree of the dark regions of an 8-bit picture, in time linear in its pixels."""
     if grey.dtype != np.uint8 or grey.ndim != 2 or not grey.size:
         raise ValueError("the component tree takes a grey picture of uint8")
-    parent, level, pixels = _flood(np.ascontiguousarray(grey))
+    framed = cv2.copyMakeBorder(grey.astype(np.int16), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=-1)
+    parent, level, pixels = _flood(framed, _shores(np.ascontiguousarray(grey)))
     first, boxes, counts = _accumulate(parent, pixels)
     area, across, down, squares = counts.T
     perimeter, euler = 4 * area - 2 * (across + down), area - across - down + squares
@@ -47,23 +50,28 @@ def component_tree(grey: Array) -> Tree:
 
 
 @kernel
-def _flood(grey: Array) -> tuple[Array, Array, Array]:
+def _shores(grey: Array) -> Array:
+    """Return how many pixels are darker than each shade. Four tallies do not wait on each other."""
+    shades, tallies = grey.ravel(), np.zeros((4, 257), np.int64)
+    for at in range(len(shades)):
+        tallies[at & 3, uint64(shades[at]) + uint64(1)] += 1
+    return tallies.sum(axis=0).cumsum()
+
+
+@kernel
+def _flood(framed: Array, starts: Array) -> tuple[Array, Array, Array]:
     """Flood the picture from a corner, always at the lowest pixel on the shore (Nistér and
-    Stewénius 2008). A stack holds the regions that are still rising."""
-    height, width = grey.shape
-    row = width + 2
-    unseen = np.full((height + 2) * row, -1, np.int16)
-    starts = np.zeros(258, np.int64)
-    for y in range(height):
-        for x in range(width):
-            unseen[(y + 1) * row + x + 1] = grey[y, x]
-            starts[np.int64(grey[y, x]) + 1] += 1
-    for shade in range(257):
-        starts[shade + 1] += starts[shade]
-    tops, shore = starts.copy(), np.empty(grey.size, np.int32)
+    Stewénius 2008). A stack holds the regions that are still rising.
+
+    The picture is ``framed`` by -1, and each shade's part of the shore ``starts`` where given.
+    """
+    height, width, row = len(framed) - 2, framed.shape[1] - 2, framed.shape[1]
+    size = height * width
+    unseen = framed.ravel()
+    tops, shore = starts.copy(), np.empty(size, np.int32)
     owner = np.empty(len(unseen), np.int32)
-    parent, level = np.empty(grey.size, np.int32), np.empty(grey.size, np.int32)
-    number = np.empty(grey.size, np.int32)  # a region's place in the order of finishing
+    parent, level = np.empty(size, np.int32), np.empty(size, np.int32)
+    number = np.empty(size, np.int32)  # a region's place in the order of finishing
     stack = np.empty(257, np.int64)
     pixel, depth, made, finished = row + 1, 0, 1, 0
     now = np.int64(unseen[pixel])
@@ -72,10 +80,10 @@ def _flood(grey: Array) -> tuple[Array, Array, Array]:
         sank = False
         for step in (1, -1, row, -row):
             other = pixel + step
-            value = np.int64(unseen[other])
+            value = np.int64(unseen[uint64(other)])
             if value < 0:
                 continue
-            unseen[other] = -1
+            unseen[uint64(other)] = -1
             if value < now:
                 shore[tops[now]] = pixel
                 tops[now] += 1
@@ -84,14 +92,14 @@ def _flood(grey: Array) -> tuple[Array, Array, Array]:
                 stack[depth], level[made] = made, value
                 made += 1
                 break
-            shore[tops[value]] = other
-            tops[value] += 1
+            shore[uint64(tops[uint64(value)])] = other
+            tops[uint64(value)] += 1
         if sank:
             continue
-        owner[pixel] = stack[depth]
-        while now < 256 and tops[now] == starts[now]:
+        owner[uint64(pixel)] = stack[uint64(depth)]
+        while now < 256 and tops[uint64(now)] == starts[uint64(now)]:
             now += 1
-        if now > level[stack[depth]]:
+        if now > level[uint64(stack[uint64(depth)])]:
             region = stack[depth]
             number[region], parent[region] = finished, region
             finished += 1
@@ -103,15 +111,15 @@ def _flood(grey: Array) -> tuple[Array, Array, Array]:
                 stack[depth], level[made] = made, now
                 made += 1
             parent[region] = stack[depth]
-        tops[now] -= 1
-        pixel = np.int64(shore[tops[now]])
+        tops[uint64(now)] -= 1
+        pixel = np.int64(shore[uint64(tops[uint64(now)])])
     parents, levels = np.empty(made, np.int32), np.empty(made, np.int32)
     for region in range(made):
         parents[number[region]], levels[number[region]] = number[parent[region]], level[region]
     pixels = np.empty((height, width), np.int32)
     for y in range(height):
         for x in range(width):
-            pixels[y, x] = number[owner[(y + 1) * row + x + 1]]
+            pixels[y, uint64(x)] = number[uint64(owner[uint64((y + 1) * row + x + 1)])]
     return parents, levels, pixels
 
 
@@ -128,23 +136,23 @@ def _accumulate(parent: Array, pixels: Array) -> tuple[Array, Array, Array]:
     for region in range(len(parent)):
         first[region], boxes[region, 0], boxes[region, 1] = region, width, height
     for y in range(height):
+        row, above, left, corner = pixels[y], pixels[max(y - 1, 0)], uint64(0), uint64(0)
         for x in range(width):
-            own = pixels[y, x]
+            own = uint64(row[uint64(x)])
+            top = max(own, uint64(above[uint64(x)]))
             counts[own, 0] += 1
             boxes[own, 0], boxes[own, 1] = min(boxes[own, 0], x), min(boxes[own, 1], y)
             boxes[own, 2], boxes[own, 3] = max(boxes[own, 2], x + 1), y + 1
-            if x:
-                counts[max(own, pixels[y, x - 1]), 1] += 1
-            if y:
-                counts[max(own, pixels[y - 1, x]), 2] += 1
-            if x and y:
-                counts[max(own, pixels[y, x - 1], pixels[y - 1, x], pixels[y - 1, x - 1]), 3] += 1
+            counts[max(own, left), 1] += x > 0
+            counts[top, 2] += y > 0
+            counts[max(top, corner), 3] += x > 0 and y > 0
+            left, corner = own, top
     for child in range(len(parent) - 1):
-        above = parent[child]
-        first[above] = min(first[above], first[child])
+        holder = parent[child]
+        first[holder] = min(first[holder], first[child])
         for k in range(4):
-            counts[above, k] += counts[child, k]
+            counts[holder, k] += counts[child, k]
         for k in range(2):
-            boxes[above, k] = min(boxes[above, k], boxes[child, k])
-            boxes[above, k + 2] = max(boxes[above, k + 2], boxes[child, k + 2])
+            boxes[holder, k] = min(boxes[holder, k], boxes[child, k])
+            boxes[holder, k + 2] = max(boxes[holder, k + 2], boxes[child, k + 2])
     return first, boxes, counts
