@@ -110,13 +110,15 @@ def turn(polygon: Polygon, quarters: int) -> Polygon:
 def grow(polygon: Polygon, along: float, across: float) -> Polygon:
     """Add margins at both ends and on both sides, as fractions of the text's height."""
     top, bottom = sides(polygon)
-    rungs = (bottom - top) * across
-    top, bottom = top - rungs, bottom + rungs
-    reach = along * min(size(polygon))
-    for side in top, bottom:
-        ends = side[[0, -1]] - side[[1, -2]]
-        side[[0, -1]] += ends * reach / np.maximum(np.hypot(*ends.T), 1e-6)[:, None]
-    return np.concatenate([top, bottom[::-1]])
+    # For so few points, complex numbers are several times faster than arrays.
+    upper, lower = ([complex(*point) for point in side.tolist()] for side in (top, bottom))
+    rungs, reach = list(zip(upper, lower, strict=True)), along * min(size(polygon))
+    upper, lower = ([r[i] + (r[i] - r[1 - i]) * across for r in rungs] for i in (0, 1))
+    for side in upper, lower:
+        first, last = side[0] - side[1], side[-1] - side[-2]
+        side[0] += first * reach / max(abs(first), 1e-6)
+        side[-1] += last * reach / max(abs(last), 1e-6)
+    return np.array(upper + lower[::-1]).view(np.float64).reshape(-1, 2)
 
 
 def sample_sides(polygon: Polygon, fractions: Array) -> tuple[Array, Array]:

@@ -157,6 +157,8 @@ def restore_twins(words: Sequence[str], scripts: Sequence[str]) -> list[str]:
 
     A word that could be in several follows the rest of the line, and else the first of ``scripts``.
     """
+    if _TWINS.keys().isdisjoint(scripts):
+        return list(words)
     options = [[s for s in scripts if _fits(word, s)] for word in words]
     votes = Counter(fitting[0] for fitting in options if len(fitting) == 1)
     restored = []

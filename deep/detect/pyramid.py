@@ -60,7 +60,9 @@ def run_tiled(run: Runner, image: Image) -> list[Array]:
 
 
 def _edge(image: Image) -> list[float]:
-    return np.median(np.concatenate([image[-1], image[:, -1]]), axis=0).tolist()
+    """Return the median colour of the bottom and the right side."""
+    colours = np.sort(np.concatenate([image[-1], image[:, -1]]).T, kind="stable")
+    return colours[:, colours.shape[1] // 2].tolist()
 
 
 def _spans(size: int) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:

@@ -1,5 +1,7 @@
 """How a word crop is presented to a network, in training and in use alike."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -7,6 +9,7 @@ from scenetext.core.arrays import Array, Image
 from scenetext.core.crops import resize
 
 HEIGHT = 32
+_IDENTITY = np.eye(3)
 _MAX_WIDTH = 32_000  # some 2,000 characters; bounds the memory that a sliver takes
 
 
@@ -23,5 +26,5 @@ def prepare(crop: Image, width: int, height: int = HEIGHT) -> Array:
     """Return the crop at the network's height, with zero mean and a standard contrast."""
     resized = resize(crop, width, height)
     mean, spread = cv2.meanStdDev(resized)
-    gain = 1 / (np.sqrt(np.mean(spread**2)) + 2)
-    return cv2.transform(resized.astype(np.float32), np.hstack([np.eye(3), -mean]) * gain)
+    gain = 1 / (math.hypot(*spread.ravel().tolist()) / math.sqrt(3) + 2)
+    return cv2.transform(resized.astype(np.float32), np.hstack([_IDENTITY, -mean]) * gain)

@@ -51,7 +51,7 @@ def cover(marked: Array) -> list[Window]:
     while True:
         stats = cv2.connectedComponentsWithStats(mask, connectivity=4)[2][1:, :4].tolist()
         windows = [Window(x, y, x + width, y + height) for x, y, width, height in stats]
-        if len(windows) == before:
+        if len(windows) in (before, 1):
             return windows
         before = len(windows)
         for window in windows:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from scenetext.core.arrays import Array
-from scenetext.core.kernels import kernel
+from scenetext.core.kernels import brief_kernel, kernel
 from scenetext.core.results import Reading
 from scenetext.core.text.charset import Charset
 from scenetext.core.text.lexicon import Lexicon
@@ -42,7 +42,7 @@ def _start(blank: Array, depth: int) -> Array:
     return forward
 
 
-@kernel
+@brief_kernel
 def probability(blank: Array, letters: Array, text: Array) -> float:
     """Return the probability of a text, summed over its alignments.
 
@@ -55,7 +55,7 @@ def probability(blank: Array, letters: Array, text: Array) -> float:
     return forward[len(text) % 2, 0, -1] + forward[len(text) % 2, 1, -1]
 
 
-@kernel
+@brief_kernel
 def probabilities(blank: Array, letters: Array, texts: Array, lengths: Array) -> Array:
     """Return the :func:`probability` of each of several texts that stand end to end."""
     found, start = np.empty(len(lengths)), 0
@@ -82,13 +82,18 @@ def likeliest(
     and falls until a word clears it, which keeps the search exact.
     """
     forward, last = _start(blank, depth), np.full(depth + 1, -1)
+    prefixes, masses = np.ones(depth + 1), letters.sum(axis=1)
     for bar in (1e-3, 1e-8, 1e-20, -1.0):
         found, best, node = -1, max(bar, least), 1
         while node < len(symbol):
             level = levels[node]
+            if prefixes[level - 1] * masses[symbol[node]] <= best:  # a bound on the prefix
+                node = end[node]
+                continue
             last[level], child = symbol[node], forward[level]
             repeats = last[level] == last[level - 1]
             prefix = _extend(forward[level - 1], child, blank, letters[symbol[node]], repeats)
+            prefixes[level] = prefix
             following = node + 1 if prefix > best else end[node]
             if prefix > best and word[node] >= 0 and child[0, -1] + child[1, -1] > best:
                 found, best = word[node], child[0, -1] + child[1, -1]
