@@ -15,30 +15,30 @@ fonts+=(3270 agave anonymous-pro courier-prime croscore firacode glasstty gnutyp
   jetbrains-mono league-mono monoid noto-mono ocr-a osifont terminus)
 # Scripts other than Latin.
 fonts+=(noto-core noto-cjk noto-cjk-extra wqy-microhei wqy-zenhei arphic-ukai arphic-uming
-  lxgw-wenkai smiley-sans cwtex-yen ipaexfont mplus motoya-l-maruberi rocknroll reggae yusei-magic
-  kouzan-mouhitsu nanum nanum-extra unfonts-core woowa-bm arabeyes farsiweb hosny-amiri kacst
-  kacst-one sil-harmattan sil-lateef sil-scheherazade beng-extra lohit-beng-bengali deva-extra
-  lohit-deva gargi nakula sahadeva samyak-deva sarai sil-annapurna aksharyogini2 yrsa-rasa
-  bpg-georgian tlwg-garuda-ttf tlwg-kinnari-ttf tlwg-loma-ttf tlwg-umpush-ttf tlwg-waree-ttf)
+  lxgw-wenkai smiley-sans cwtex-yen ipaexfont-gothic ipaexfont-mincho mplus motoya-l-maruberi
+  rocknroll reggae yusei-magic kouzan-mouhitsu nanum nanum-extra unfonts-core woowa-bm arabeyes
+  farsiweb hosny-amiri kacst kacst-one sil-harmattan sil-lateef sil-scheherazade beng-extra
+  lohit-beng-bengali deva-extra lohit-deva gargi nakula sahadeva samyak-deva sarai sil-annapurna
+  aksharyogini2 yrsa-rasa bpg-georgian tlwg-garuda-ttf tlwg-kinnari-ttf tlwg-loma-ttf
+  tlwg-umpush-ttf tlwg-waree-ttf)
 # Brush, poster and shop-front lettering from Google Fonts, which Debian lacks.
 display=(abril-fatface aguafina-script alex-brush allerta-stencil allura amatic-sc anton
   architects-daughter arizonia audiowide bad-script baloo-2 bangers barlow-condensed be-vietnam-pro
   berkshire-swash bevan big-shoulders-display black-han-sans black-ops-one bowlby-one-sc bungee
-  bungee-inline calistoga carter-one caveat caveat-brush charm charmonman chewy chonburi coiny
-  contrail-one cookie courgette covered-by-your-grace damion dela-gothic-one do-hyeon doto
-  euphoria-script faster-one federo fjalla-one fredoka fugaz-one graduate grand-hotel great-vibes
-  grenze-gotisch gugi handlee indie-flower italianno itim kaisei-decol kalam kanit krona-one lalezar
-  lemon lily-script-one limelight liu-jian-mao-cao
-  londrina-outline londrina-shadow luckiest-guy ma-shan-zheng mali
-  marcellus-sc marck-script merienda michroma mochiy-pop-one monoton mr-dafoe niconne norican
-  oleo-script orbitron pacifico pangolin parisienne passion-one patrick-hand pattaya paytone-one
-  permanent-marker petit-formal-script pinyon-script pirata-one playball potta-one prata
-  racing-sans-one redressed righteous rochester rock-salt rouge-script rowdies russo-one rye
-  sacramento saira-condensed saira-stencil-one sancreek satisfy seaweed-script sedgwick-ave
-  share-tech-mono shrikhand sigmar-one six-caps song-myung special-elite sriracha style-script
-  syncopate teko titan-one tourney ultra uncial-antiqua unifrakturcook unifrakturmaguntia
-  vast-shadow vt323 yellowtail yeseva-one yuji-syuku zcool-kuaile zcool-qingke-huangyou
-  zcool-xiaowei zen-maru-gothic zhi-mang-xing)
+  bungee-inline calistoga carter-one caveat caveat-brush charm charmonman chewy chiron-goround-tc
+  chonburi coiny contrail-one cookie courgette covered-by-your-grace damion dela-gothic-one do-hyeon
+  doto euphoria-script faster-one federo fjalla-one fredoka fugaz-one graduate grand-hotel
+  great-vibes grenze-gotisch gugi handlee indie-flower italianno itim kaisei-decol kalam kanit
+  krona-one lalezar lemon lily-script-one limelight liu-jian-mao-cao londrina-outline
+  londrina-shadow luckiest-guy ma-shan-zheng mali marcellus-sc marck-script merienda michroma
+  mochiy-pop-one monoton mr-dafoe niconne norican oleo-script orbitron pacifico pangolin parisienne
+  passion-one patrick-hand pattaya paytone-one permanent-marker petit-formal-script pinyon-script
+  pirata-one playball potta-one prata racing-sans-one redressed righteous rochester rock-salt
+  rouge-script rowdies russo-one rye sacramento saira-condensed saira-stencil-one sancreek satisfy
+  seaweed-script sedgwick-ave share-tech-mono shrikhand sigmar-one six-caps song-myung special-elite
+  sriracha style-script syncopate teko titan-one tourney ultra uncial-antiqua unifrakturcook
+  unifrakturmaguntia vast-shadow vt323 yellowtail yeseva-one yuji-syuku zcool-kuaile
+  zcool-qingke-huangyou zcool-xiaowei zen-maru-gothic zhi-mang-xing)
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
