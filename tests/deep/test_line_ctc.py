@@ -1,12 +1,13 @@
 import itertools
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 import torch
 
 import scenetext
-from scenetext.data.store import load_weights
+from scenetext.data.store import load_weights, shipped
 from scenetext.deep.identify.script_id.network import pool_rows
 from scenetext.deep.recognize.ctc.symbols import align
 from scenetext.deep.recognize.line_ctc.decoder import TRAITS, Decoder, Look, Rivals
@@ -92,15 +93,40 @@ def test_what_one_class_learns_of_an_accent_reaches_the_others():
     assert [bool(moved[find(c)]) for c in "éóeo"] == [True, True, False, False]
 
 
+def lying_column(count, gap):
+    """Return upright triangles in a row, and the same with each on its side."""
+    cell = np.pad(255 * np.tri(24)[..., None].repeat(3, 2), ((4, 4), (4, 4), (0, 0)))
+    spaced = (np.pad(c, ((0, 0), (0, gap), (0, 0))) for c in (cell, np.rot90(cell)))
+    return (np.tile(c, (1, count, 1)).astype(np.uint8) for c in spaced)
+
+
 def test_a_column_s_characters_are_stood_up():
-    cells = [
-        np.pad(255 * np.tri(24)[..., None].repeat(3, 2), ((4, 4), (4, 4), (0, 0))) for _ in range(4)
-    ]
-    lying = np.hstack([np.rot90(cell) for cell in cells]).astype(np.uint8)
+    upright, lying = lying_column(4, 0)
     found, expected = (
-        x.reshape(32, 4, 32, 3).mean(axis=(1, 2, 3)) for x in (unstacked(lying), np.hstack(cells))
+        x.reshape(32, 4, 32, 3).mean(axis=(1, 2, 3)) for x in (next(unstacked(lying)), upright)
     )
     assert np.corrcoef(found, expected)[0, 1] > 0.9
+
+
+def test_a_widely_spaced_column_s_characters_keep_their_shapes():
+    def fits(view):
+        boxes = cv2.connectedComponentsWithStats((view[..., 0] > 127).view(np.uint8))[2][1:]
+        return len(boxes) == 4 and (abs(boxes[:, 2:4] - 24) <= 6).all() and boxes[:, 4].min() > 250
+
+    _, lying = lying_column(4, 36)
+    assert any(fits(view) and not np.array_equal(view, lying) for view in unstacked(lying))
+
+
+def test_no_prior_makes_a_text_sure_that_the_network_barely_saw():
+    weights = load_weights("line-ctc", shipped("line-ctc.cjk"))
+    eager = replace(weights, config=weights.config | {"prior": [40.0] + [0.0] * (TRAITS - 1)})
+    decoder = Decoder(eager, (), None)
+    chances = np.full((5, len(decoder.charset)), 1 / len(decoder.charset), np.float32)
+    chances[::2], chances[::2, 0] = 1e-9, 1
+    for row, seen in zip(chances[1::2], ["中丰申", "国固圆"], strict=True):
+        row[list(map(decoder.charset.find, seen))] = 0.003
+    (stretch,) = decoder.stretches([Look(np.log(chances), np.zeros(5))], False)
+    assert stretch.confidence < 0.5
 
 
 def test_script_id_pools_along_rows_and_keeps_their_heights():

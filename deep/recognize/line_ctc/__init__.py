@@ -187,15 +187,25 @@ class LineCTC:
                 best = _better(best, self._in_any_script(view, found))
             column, crop = True, turned[0]
         column |= not found and (best.foreign > _FOREIGN or _is_ideographic(best))
-        if column and crop.shape[1] > 1.5 * len(crop) and best.merit < DOUBTFUL:
-            upright = self._in_any_script(views.unstacked(crop), found)
-            best = upright if upright.merit > best.merit + 0.1 else best
+        if column and crop.shape[1] > 1.5 * len(crop):
+            best = self._unstacked(crop, found, best)
         if not found and best.confidence < DOUBTFUL:
             for view in views.unbent(best.views[0]):
                 if (straight := best.model.read([view], found)).confidence >= DOUBTFUL:
                     best = _better(best, straight)
         if best.deserves_another_look(found):
             return best.model.read(views.others(best.views[0], found), found, best)
+        return best
+
+    def _unstacked(self, crop: Image, found: bool, best: Attempt) -> Attempt:
+        """Ideographs that lie on their sides can pass for others, so those are always stood up."""
+        if best.merit >= DOUBTFUL and not _is_ideographic(best):
+            return best
+        for view in views.unstacked(crop):
+            upright = self._in_any_script(view, found)
+            best = upright if upright.merit > best.merit + 0.1 else best
+            if best.merit >= DOUBTFUL or (found and not _is_ideographic(upright)):
+                break
         return best
 
     def _in_any_script(self, crop: Image, found: bool, gaps: Sequence[float] = ()) -> Attempt:

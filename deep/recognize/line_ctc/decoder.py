@@ -28,6 +28,7 @@ from scenetext.deep.recognize.line_ctc.prior import FEATURES, Prior
 
 CLEAR = 0.9  # a reading this probable is never changed
 _ILLEGIBLE = 0.003  # and no prior saves what a detector found, and reads less probably than this
+_MOST_FAVOUR = 8.0  # the log-odds that the prior can give a text over all that were not weighed
 _SPACE = 0.55  # a space this probable parts two stretches that are weighed on their own
 _NO_PRODUCT = re.compile(r"(?<=\D)×(?=\D)")  # a times sign stands alone or beside a digit
 _FOREIGN = 0.6  # a word whose columns are this surely in another script is not believed
@@ -132,9 +133,8 @@ class Decoder:
             # Not every view can suit the word, so only the best two speak for the odds.
             order = np.argsort(-chances[:, best])
             view, mean = int(order[0]), chances[order[:2]].mean(axis=0)
-            rest = (max(1 - mean.sum(), 0) + 5e-4) * math.exp(
-                min(statistics.median(odds.tolist()) - odds[best], 30)
-            )
+            favour = min(max(odds[best] - statistics.median(odds.tolist()), -30), _MOST_FAVOUR)
+            rest = (max(1 - mean.sum(), 0) + 5e-4) * math.exp(-favour)
             others = np.delete(mean * np.exp((odds - odds[best]).clip(None, 30)), best).sum()
             chance = float(mean[best]) + 1e-12
             evidence, steps = math.log(chance / (others + rest + 1e-30)), align(views[view], text)

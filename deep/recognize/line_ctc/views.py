@@ -1,13 +1,17 @@
 """Other ways to look at a line."""
 
 import itertools
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
-from scenetext.core.arrays import Image
+from scenetext.core.arrays import Array, Image
 from scenetext.core.crops import resize, straighten
 from scenetext.deep.recognize.views import levelled
+
+_SPACINGS = 4
+_LONGEST_CELL = 1.2  # in widths of its column
 
 
 def others(crop: Image, level: bool) -> list[Image]:
@@ -44,9 +48,10 @@ def unbent(crop: Image) -> list[Image]:
     return [straighten(crop, band) for band in bands] + levelled(crop)[:4:2]
 
 
-def unstacked(crop: Image) -> Image:
+def unstacked(crop: Image) -> Iterator[Image]:
     """Take a column of upright characters that was laid on its side, top to the left, and stand
-    each character up again. They are cut apart at the even spacing that crosses the least ink."""
+    each character up again. They are cut apart at even spacings: first that which crosses the
+    least ink, and then the next best."""
     height, width = crop.shape[:2]
     grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY).astype(np.float32)[
         height // 10 : height - height // 10
@@ -65,8 +70,16 @@ def unstacked(crop: Image) -> Image:
         misfit = np.log(pitch / (0.92 * height)) ** 2
         options.append(((ink[cuts].mean() if cuts else 0.15) + 0.6 * misfit, cuts))
     first, last = max(start - height // 5, 0), min(stop + height // 5 + 1, width)
-    edges = sorted({first, *(cut for cut in min(options)[1] if first < cut < last), last})
+    for _, cuts in sorted(options)[:_SPACINGS]:
+        yield _stood_up(crop, ink, sorted({first, *(x for x in cuts if first < x < last), last}))
+
+
+def _stood_up(crop: Image, ink: Array, edges: list[int]) -> Image:
+    """Of a long cell, only the part with the most ink is turned, or it would be squashed."""
     upright = crop.copy()
     for a, b in itertools.pairwise(edges):
-        upright[:, a:b] = resize(np.rot90(crop[:, a:b], -1).copy(), b - a, height)
+        width = min(b - a, round(_LONGEST_CELL * len(crop)))
+        left = a + int(np.convolve(ink[a:b], np.ones(width), "valid").argmax())
+        cell = upright[:, left : left + width]
+        cell[:] = resize(np.rot90(cell, -1).copy(), width, len(crop))
     return upright
