@@ -39,7 +39,7 @@ NETWORKS = {
 }
 # A line that the first network finds this foreign, or suspect if its reading is in doubt, is shown
 _FOREIGN, _SUSPECT = 0.4, 0.12
-_PLAUSIBLE = 0.02  # to the networks whose scripts are this likely
+_PLAUSIBLE, _LIKELY = 0.02, 0.15  # to networks with such a chance; the latter if it may be no text
 _HANDICAP = 0.8  # and the first reading's merit falls by this, times how foreign it is
 _TALL = 1.2  # a crop this much higher than wide may hold a word that runs up or down
 _GAIN = 1.3  # how much more another view must read than the first
@@ -221,7 +221,7 @@ class LineCTC:
         for scripts, load in others:
             known = chances.keys() >= set(scripts)
             chance = sum(chances[script] for script in scripts) if known else 1.0
-            expected = marked and chance >= _PLAUSIBLE
+            expected = marked and chance >= (_LIKELY if found else _PLAUSIBLE)
             if expected or (stumped and (marked or chance >= _PLAUSIBLE)):
                 against_unknown = chance / (chance + chances.get(UNKNOWN, 0) + 1e-9)
                 other = load().read([crop], found).doubted(min(2 * against_unknown, 1))
