@@ -44,7 +44,8 @@ class Reading:
 @dataclass(frozen=True)
 class Span:
     """A word of a line's reading. ``places`` has where its characters were seen, from left to
-    right, as shares of the crop's width. A ``foreign`` one is in a script that was not read."""
+    right, as shares of the crop's width. A ``foreign`` one is in a script that was not read, and
+    may have no text."""
 
     text: str
     confidence: float

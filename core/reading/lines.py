@@ -18,7 +18,7 @@ from scenetext.core.reading.unlisted import keeps_unlisted
 from scenetext.core.results import Region, Word
 from scenetext.core.stages import recorded
 from scenetext.core.text.lexicon import Lexicon
-from scenetext.core.text.scripts import fold_twins
+from scenetext.core.text.scripts import LATIN, fold_twins, main_script
 
 _BELIEVED = 0.6  # what only a doubtful region holds must be read this surely, or is no text at all
 _HOPELESS, _DOUBTED = 0.06, 0.7  # between these, a word of a line is also read by itself
@@ -82,20 +82,23 @@ class _LineReader:
     least: float
 
     def __call__(self, line: Chain) -> list[Word]:
-        words = self._words(line)
+        """Other scripts on their heads pass for Latin, far more often than the reverse."""
+        groups = self._groups(line)
+        words, foreign = self._words(line, groups), any(group.foreign for group in groups)
         if max(region.confidence for region in line.regions) < self.least:
             return [word for word in words if word.confidence >= _BELIEVED]
         merit = max(letters_read(words), 0.7)
         for quarters in _other_turns(line, words):
-            turned = self._words(line.turned(quarters))
-            if _TURNED * letters_read(turned) > merit:
+            other = line.turned(quarters)
+            turned = self._words(other, self._groups(other))
+            passing = foreign and quarters == 2 and _is_mostly_latin(turned)
+            if _TURNED * letters_read(turned) > merit and not passing:
                 words, merit = turned, _TURNED * letters_read(turned)
         return words
 
-    def _words(self, line: Chain) -> list[Word]:
+    def _words(self, line: Chain, groups: list[Group]) -> list[Word]:
         """Where a word is in doubt, its regions are also read one by one: they fit it more closely
         than the line's box does. But the line tells their script better."""
-        groups = self._groups(line)
         for group in groups if len(line.regions) > 1 else ():
             least = min(word.confidence for word in group.words)
             if _HOPELESS <= least < _DOUBTED and not group.foreign:
@@ -110,6 +113,11 @@ class _LineReader:
         column = math.sin(geometry.direction(line.polygon)) > 0.7
         crop = line.crop(self.image)
         return line.cut(self.recognizer.read_line(crop, self.lexicon, column, line.borders))
+
+
+def _is_mostly_latin(words: list[Word]) -> bool:
+    latin = [word for word in words if main_script(word.text) == LATIN]
+    return letters_read(latin) > letters_read(words) / 2
 
 
 def _spelled_as(word: Word, line: list[Word]) -> Word:

@@ -138,6 +138,11 @@ def test_a_script_that_we_do_not_read_is_unread(reader, text):
     assert (result.text, bool(result.unread)) == ("", True)
 
 
+@pytest.mark.parametrize("text", ["հին տուն", "մայր հայր", "ժամ յոթ", "שוק דגים", "גן חיות"])
+def test_another_script_is_not_turned_over_to_pass_for_latin(reader, text):
+    assert reader.read(shaped(text)).text == ""
+
+
 def test_a_language_that_was_not_asked_for_is_unread_and_counted(cli):
     sign("Железная дорога").save("sign.png")
     run = cli("read", "sign.png", "--languages", "en,de", "--format", "jsonl")

@@ -27,6 +27,7 @@ from scenetext.data.store import Weights, WeightsPath, load_weights, shipped
 from scenetext.deep.identify.script_id import ScriptID
 from scenetext.deep.method import Module
 from scenetext.deep.recognize.line_ctc import views
+from scenetext.deep.recognize.line_ctc.decoder import ALIEN
 from scenetext.deep.recognize.line_ctc.model import DOUBTFUL, HOPELESS, SURE, Attempt, LineModel
 from scenetext.deep.recognize.line_ctc.stages import draw_stages
 
@@ -164,6 +165,8 @@ class LineCTC:
         """Return the words of a level line that a detector found."""
         attempt = self.attempt(crop, True, column, gaps)
         _explain(attempt, Reading(attempt.text, attempt.confidence))
+        if not attempt.spans and attempt.foreign > ALIEN:
+            return [Span("", 0.0, (0.5,), foreign=True)]
         return attempt.entries(lexicon) if lexicon else attempt.spans
 
     def once_placed(self, confidence: float) -> float:

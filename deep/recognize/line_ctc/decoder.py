@@ -31,7 +31,7 @@ _ILLEGIBLE = 0.003  # and no prior saves what a detector found, and reads less p
 _MOST_FAVOUR = 8.0  # the log-odds that the prior can give a text over all that were not weighed
 _SPACE = 0.55  # a space this probable parts two stretches that are weighed on their own
 _NO_PRODUCT = re.compile(r"(?<=\D)×(?=\D)")  # a times sign stands alone or beside a digit
-_FOREIGN = 0.6  # a word whose columns are this surely in another script is not believed
+ALIEN = 0.6  # a word whose columns are this surely in another script is not believed
 #: The prior's features count anew in a text with digits, and a text's length counts where views
 #: may have cut letters off.
 TRAITS = 2 * len(FEATURES) + 2
@@ -146,8 +146,8 @@ class Decoder:
         signs += [foreign, len(views) > 1, found, (found and not among) / len(tokens), among]
         logit = sum(sign * weight for sign, weight in zip(signs, self._calibration, strict=True))
         places = ((steps + 0.5) / len(look.logits)).tolist()
-        confidence, alien = 1 / (1 + math.exp(min(-logit, 50))), foreign > _FOREIGN
-        confidence = min(confidence, 1 - _FOREIGN) if alien and found else confidence
+        confidence, alien = 1 / (1 + math.exp(min(-logit, 50))), foreign > ALIEN
+        confidence = min(confidence, 1 - ALIEN) if alien and found else confidence
         return Stretch(tokens, places, confidence, view, signs, rivals, alien)
 
     def _signs(self, text: str, evidence: float, chance: float, clear: bool) -> list[float]:
