@@ -1,6 +1,7 @@
 """Models that are ready for the CPU: whole in one array, and in 8 bits where that is faster."""
 
 import logging
+import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,14 +19,15 @@ _QUANTIZED = ["Conv", "Relu", "Add", "MaxPool", "Slice", "Concat", "Resize"]
 
 
 def optimize(
-    arrays: dict[str, Array], call: str, samples: Sequence[Array] = ()
+    arrays: dict[str, Array], call: str, samples: Sequence[Array] = (), layers: str = ""
 ) -> dict[str, Array]:
     """Return the array to store beside a packed network, so that ``call`` loads without assembly.
 
-    With ``samples``, which are inputs that show the ranges of its values, it runs in 8 bits.
+    With ``samples``, which are inputs that show the ranges of its values, it runs in 8 bits: whole,
+    or in those layers whose names hold the pattern ``layers``.
     """
     model = onnx_model(Weights("", arrays, {}, {}), call)
-    content = _quantize(model, samples) if samples else _halved(model)
+    content = _quantize(model, samples, layers) if samples else _halved(model)
     return {optimized_name(call): np.frombuffer(content, np.uint8)}
 
 
@@ -83,7 +85,7 @@ def optimize_sequence(arrays: dict[str, Array], call: str) -> dict[str, Array]:
         return {optimized_name(call): np.frombuffer(file.read_bytes(), np.uint8)}
 
 
-def _quantize(model: onnx.ModelProto, samples: Sequence[Array]) -> bytes:
+def _quantize(model: onnx.ModelProto, samples: Sequence[Array], layers: str) -> bytes:
     """Weights get 7 bits, since processors without VNNI would overflow on pairs of 8."""
     load_onnxruntime()
     from onnxruntime import quantization
@@ -96,7 +98,11 @@ def _quantize(model: onnx.ModelProto, samples: Sequence[Array]) -> bytes:
 
     with _folded(model) as (source, file):
         folded = onnx.load(source)
-        for tensor in (t for t in folded.graph.initializer if len(t.dims) == 4):
+        nodes = [node for node in folded.graph.node if re.search(layers, node.name)]
+        inputs = {name for node in nodes for name in node.input}
+        for tensor in (
+            t for t in folded.graph.initializer if len(t.dims) == 4 and t.name in inputs
+        ):
             rounded = round_kernels(onnx.numpy_helper.to_array(tensor))
             tensor.CopyFrom(onnx.numpy_helper.from_array(rounded, tensor.name))
         onnx.save(folded, source)
@@ -105,6 +111,7 @@ def _quantize(model: onnx.ModelProto, samples: Sequence[Array]) -> bytes:
             file,
             Samples(),
             op_types_to_quantize=_QUANTIZED,
+            nodes_to_quantize=[node.name for node in nodes],
             per_channel=True,
             reduce_range=True,
             activation_type=quantization.QuantType.QUInt8,

@@ -36,6 +36,7 @@ _FRESH, _REPEATED = 6, 6  # mosaics in a batch
 #: For the full-size level and for a halved one: the heights of words that are to be marked, and
 #: around those, the heights that may be. A level that is left a word is sure to see it better.
 _HEIGHTS = ((0, 7, 50, 62), (11, 17, 50, 62))
+_DENSE = "pyramid|^/head|^/output"  # the layers above the MobileNet
 _FINE = 4  # pixels
 _PIECES = (1, 1), (1, 1), (1, 1), (2, 1), (2, 2), (4, 2)  # rows and columns
 
@@ -179,7 +180,7 @@ class ScoutRecipe(Recipe[Rows]):
         """All runs in 8 bits but a MobileNet, which would gain nothing."""
         arrays, batches = super().arrays(), islice(self.batches(Random(0)), 6)
         halves = [batch["halves"].float().numpy() for batch in batches]
-        finds = optimize(arrays, "forward", halves if self.config.get("plain") else ())
+        finds = optimize(arrays, "forward", halves, "" if self.config.get("plain") else _DENSE)
         return arrays | finds | optimize(arrays, "survey", halves)
 
 
