@@ -14,7 +14,7 @@ from scenetext.deep.recognize.line_ctc.decoder import TRAITS, Decoder, Look, Riv
 from scenetext.deep.recognize.line_ctc.fitting import fit_prior
 from scenetext.deep.recognize.line_ctc.network import LineNetwork
 from scenetext.deep.recognize.line_ctc.prior import Prior
-from scenetext.deep.recognize.line_ctc.prior_tables import prior_tables
+from scenetext.deep.recognize.line_ctc.prior_tables import prior_tables, with_labels
 from scenetext.deep.recognize.line_ctc.views import unstacked
 
 from pictures import crop
@@ -71,6 +71,14 @@ def test_the_prior_knows_its_lists_and_their_languages():
     assert both.features("then")[2] == pytest.approx(6, abs=0.04)  # its Zipf frequency
     assert german.features("the der")[0] == 1
     assert both.features("ther")[3] > both.features("rhet")[3]
+
+
+def test_the_words_of_labels_become_commoner_in_their_own_languages():
+    lists = {"en": {"exit": 1e-5, "exist": 1e-4}, "de": {"ausgang": 1e-5}}
+    raised = with_labels(lists, ["EXIT 2", "Exit", "Ausgang", "Mrt.", "Öx"])
+    assert raised["en"]["exit"] > raised["en"]["exist"] == lists["en"]["exist"]
+    assert raised["de"]["ausgang"] > lists["de"]["ausgang"]
+    assert [set(words) for words in raised.values()] == [{"exit", "exist", "mrt"}, {"ausgang"}]
 
 
 def test_fitting_recovers_the_weights_that_made_the_choices():

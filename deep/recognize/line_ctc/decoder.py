@@ -87,7 +87,6 @@ class Decoder:
         asked = [SCRIPTS[code] for code in languages]
         self._scripts = [*(asked or [LATIN, *config["scripts"]]), LATIN]
         self._english = self._latin and allow is None and (not languages or "en" in languages)
-        self._beam = BEAM if self._latin else 4 * BEAM  # more classes are in doubt at once
         self.charset = Charset(config["tokens"])
         self.symbols = Symbols(self.charset, self._latin, languages, allow and allow + " ")
         self._lexical = Charset((name[0] for name in self.symbols.names[1:] if self._latin), True)
@@ -124,7 +123,7 @@ class Decoder:
             chance += 1e-12
             evidence = math.log(chance / (1.0005 - chance))
         else:
-            written, texts, chances = self._candidates(views)
+            written, texts, chances = self._candidates(views, found)
             rivals = self._rivals(written, chances)
             odds = rivals.traits @ self._odds
             best = int((rivals.scores + odds).argmax())
@@ -170,24 +169,28 @@ class Decoder:
         words = "".join(token for _, token in reorder(tokens)).split(" ")
         return " ".join(restore_twins(words, self._scripts)).lower()
 
-    def _candidates(self, views: list[Array]) -> tuple[list[str], list[tuple[int, ...]], Array]:
+    def _candidates(
+        self, views: list[Array], found: bool
+    ) -> tuple[list[str], list[tuple[int, ...]], Array]:
         """Return likely texts, their symbols, and each one's probability in each view.
 
-        Those that differ only in their case count as one.
+        Those that differ only in their case count as one. The search is wider in other scripts,
+        where more classes are in doubt at once, and in a crop that is known to hold text.
         """
-        found: dict[tuple[int, ...], None] = {}
+        beam = BEAM * (4 if not self._latin else 1 if found else 3)
+        tried: dict[tuple[int, ...], None] = {}
         for rows in views:
             likely = np.flatnonzero(rows[1:].max(axis=1) > 1e-3) + 1
-            texts, lengths = likely_texts(rows[0], rows[likely if len(likely) else [1]], self._beam)
+            texts, lengths = likely_texts(rows[0], rows[likely if len(likely) else [1]], beam)
             for text, length in zip(texts, lengths.tolist(), strict=True):
-                found[tuple(likely[text[:length]].tolist())] = None
+                tried[tuple(likely[text[:length]].tolist())] = None
             if self._english and rows[self._digits].max(initial=0) < CLEAR:
                 word, _ = ctc.search(
                     self._lexical, rows.T, listed_words(), FAINTEST[len(views) > 1]
                 )
                 if all(symbols := tuple(self.symbols.numbers.get(c, 0) for c in word)) and word:
-                    found[symbols] = None
-        sequences = list(found)
+                    tried[symbols] = None
+        sequences = list(tried)
         chances = np.array([ctc.text_probabilities(rows, sequences) for rows in views])
         same = defaultdict(list)
         for index in np.argsort(-chances.sum(axis=0), kind="stable").tolist():
@@ -231,7 +234,7 @@ class Decoder:
         if self._latin:
             word, chance = ctc.search(self._lexical, rows.T, lexicon.trie)
             return lexicon.spell(word, seen), listed(chance, lexicon)
-        likely = self._candidates([rows])[0]
+        likely = self._candidates([rows], False)[0]
         entries = dict.fromkeys(lexicon.nearest(text)[0] for text in (seen, *likely))
         chances = {entry: self._chance(rows, entry) for entry in entries}
         best = max(chances, key=chances.__getitem__)

@@ -3,16 +3,33 @@
 import heapq
 import itertools
 import math
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 
 import numpy as np
+import regex
 
 from scenetext.core.arrays import Array
 from scenetext.deep.recognize.line_ctc.prior import ORDER, key
 
 _WORDS = 130_000  # in all the languages of a network
 _GRAMS = 90_000
+_LABELLED = 2e-4  # the frequency that a word gains for each label that has it
+
+
+def with_labels(
+    lists: Mapping[str, Mapping[str, float]], texts: Iterable[str]
+) -> dict[str, dict[str, float]]:
+    """Make the words of pictures' labels commoner, since signs and forms do not read like prose.
+
+    One that no list has counts as English, unless it has accents.
+    """
+    raised = {language: dict(words) for language, words in lists.items()}
+    for word, count in Counter(regex.findall(r"\p{L}{2,}", " ".join(texts).lower())).items():
+        owners = [words for words in raised.values() if word in words]
+        for words in owners or [raised["en"]] * word.isascii():
+            words[word] = words.get(word, 0) + _LABELLED * count
+    return raised
 
 
 def prior_tables(lists: Mapping[str, Mapping[str, float]]) -> dict[str, Array]:

@@ -27,7 +27,7 @@ from scenetext.deep.recognize.inputs import HEIGHT
 from scenetext.deep.recognize.line_ctc.batches import Labelling, LineBatches, merged_classes
 from scenetext.deep.recognize.line_ctc.decoder import SIGNS, TRAITS
 from scenetext.deep.recognize.line_ctc.network import FEATURES, LineNetwork
-from scenetext.deep.recognize.line_ctc.prior_tables import prior_tables
+from scenetext.deep.recognize.line_ctc.prior_tables import prior_tables, with_labels
 from scenetext.deep.recognize.network import COLUMN, WordTrunk
 from scenetext.deep.training.quantization import optimize, optimize_sequence
 from scenetext.deep.training.recipe import Recipe
@@ -74,7 +74,8 @@ class LineRecipe(Recipe[Rows]):
                     raise
         if run.words:
             self._writings.append(Writing.of_words(run.words, self._materials))
-        if origin and known == self._scripts and not added:
+        labelled = self._scripts == [LATIN] and corpus.parts and not corpus.own
+        if origin and known == self._scripts and not (added or labelled):
             self._languages = origin.config["languages"]
             self._tables = {k: a for k, a in origin.arrays.items() if k.startswith("prior.")}
         else:
@@ -85,6 +86,7 @@ class LineRecipe(Recipe[Rows]):
             }
             if added:
                 lists[added[0]] = self._writings[-1].words.frequencies
+            lists = with_labels(lists, corpus.texts()) if labelled else lists
             self._languages, self._tables = list(lists), prior_tables(lists)
         self.config = self._configure(start)
         self.network = LineNetwork(self.config)
