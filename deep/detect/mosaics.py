@@ -134,13 +134,11 @@ class Mosaics:
     """An endless supply of mosaics from real photos and synthetic scenes.
 
     ``background`` is the share of tiles that are cut anywhere, and not around a word. With
-    ``everyday``, they are larger, and more are synthetic: pages, things and every script.
+    ``everyday``, more of them are synthetic, and show pages, things and every script.
     """
 
     def __init__(self, corpus: Corpus, background: float = 0.22, everyday: bool = False) -> None:
         self._background = background
-        self._rows = [1, 2, 2, 3] if everyday else [2, 3, 3, 3]
-        self._columns = [1, 1, 2, 2] if everyday else [1, 2, 2, 2]
         self._materials = materials = Materials(corpus.fonts, (), corpus.backgrounds)
         draw, synthetic = partial(make_scene, materials, width=512, height=384), _SYNTHETIC
         if everyday:
@@ -172,8 +170,9 @@ class Mosaics:
 
     def sample(self, rng: Random) -> Mosaic:
         image, tiles = np.empty((SIDE, SIDE, 3), np.uint8), []
-        for top, bottom in _cuts(rng, rng.choice(self._rows)):
-            for left, right in _cuts(rng, rng.choice(self._columns)):
+        rows = _cuts(rng, rng.choice([2, 3, 3, 3]))
+        for top, bottom in rows:
+            for left, right in _cuts(rng, rng.choice([1, 2, 2, 2])):
                 window = np.s_[top:bottom, left:right]
                 picture = rng.choices(self._pools, self._shares)[0].pick(rng)
                 size = right - left, bottom - top

@@ -134,26 +134,6 @@ class ResNetTrunk(nn.Module):
                 copy_resnet_block(block, state, f"layer{number}.{index}")
 
 
-class PlainTrunk(nn.Module):
-    """A narrow ResNet under a feature pyramid. Unlike a MobileNet, it is fast in 8 bits."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.stem = ConvNorm(3, 32, 7, 4)
-        self.stages = nn.ModuleList(
-            [
-                Residual(32, 32),
-                nn.Sequential(Residual(32, 64, 2), Residual(64, 64)),
-                nn.Sequential(Residual(64, 128, 2), Residual(128, 128), Residual(128, 128)),
-            ]
-        )
-        self.pyramid = FeaturePyramid((32, 64, 128), WIDTHS)
-
-    def forward(self, x: Tensor) -> list[Tensor]:
-        x = self.stem(standardize(x))
-        return self.pyramid([x := stage(x) for stage in self.stages])
-
-
 def scene_trunk(backbone: str | None) -> MobileNetTrunk | ResNetTrunk:
     if backbone in (None, "mobilenet"):
         return MobileNetTrunk()

@@ -71,7 +71,7 @@ class Scout(PSENet):
     def build(config: Config) -> Module:
         from scenetext.deep.detect.scout.network import ScoutNetwork
 
-        return ScoutNetwork(config.get("plain", False))
+        return ScoutNetwork()
 
     def patches(self, picture: Image) -> Iterator[Patch]:
         levels, scales = zip(*pyramid.levels(picture), strict=True)

@@ -3,17 +3,14 @@
 from torch import Tensor, nn
 
 from scenetext.deep.detect.psenet.network import PSENetNetwork
-from scenetext.deep.detect.trunks import PlainTrunk
 from scenetext.deep.networks.blocks import ConvNorm, Residual
 
 
 class ScoutNetwork(PSENetNetwork):
-    """PSENet's network, and the scout's. With ``plain``, the former has that trunk."""
+    """PSENet's network, and the scout's."""
 
-    def __init__(self, plain: bool = False) -> None:
+    def __init__(self) -> None:
         super().__init__(None)
-        if plain:
-            self.add_module("trunk", PlainTrunk())
         layers = ConvNorm(3, 16, 3, 2), ConvNorm(16, 32, 3, 2), ConvNorm(32, 32)
         self.scout = nn.Sequential(*layers, ConvNorm(32, 48, 3, 2), Residual(48, 48))
         self.scout.add_module("output", nn.Conv2d(48, 2, 1))

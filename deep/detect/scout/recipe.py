@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 from random import Random
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import cv2
 import numpy as np
@@ -17,14 +17,14 @@ from scenetext.core import geometry
 from scenetext.core.arrays import Array, Polygon
 from scenetext.core.errors import SceneTextError
 from scenetext.data.runs import Run
-from scenetext.data.store import Weights
+from scenetext.data.store import Weights, load_weights, read_weights
 from scenetext.deep.detect.mosaics import SIDE, Mosaic, Mosaics
 from scenetext.deep.detect.psenet import recipe as psenet_recipe
 from scenetext.deep.detect.psenet.network import PSENetNetwork
 from scenetext.deep.detect.recipe import DetectorRecipe
 from scenetext.deep.detect.scout.network import ScoutNetwork
 from scenetext.deep.detect.scout.search_areas import CELL
-from scenetext.deep.detect.trunks import MEAN, SPREAD, standardize
+from scenetext.deep.detect.trunks import MEAN, SPREAD, MobileNetTrunk, standardize
 from scenetext.deep.networks.blocks import freeze
 from scenetext.deep.networks.packing import unpack
 from scenetext.deep.training import variation
@@ -74,6 +74,16 @@ def _half(mosaic: Mosaic) -> Array:
     return cv2.resize(mosaic.image, (SIDE // 2, SIDE // 2), interpolation=cv2.INTER_AREA)
 
 
+def halfway(first: dict[str, Array], second: dict[str, Array]) -> dict[str, Array]:
+    """Return the mean of two sets of weights for one network."""
+    return {
+        name: ((a.astype(np.float32) + second[name]) / 2).astype(a.dtype)
+        if a.dtype.kind == "f"
+        else a
+        for name, a in first.items()
+    }
+
+
 def _recoloured(pictures: Tensor) -> Tensor:
     varied = variation.recoloured(standardize(pictures), inverted=0.12) * SPREAD + MEAN
     return varied.clamp(0, 255).contiguous(memory_format=torch.channels_last)
@@ -102,13 +112,12 @@ class ScoutRecipe(Recipe[Rows]):
     clip = 3.0
     replays = True
     network: ScoutNetwork
-    _config: ClassVar[dict[str, Any]] = {}
 
     def __init__(self, run: Run, start: Weights | None) -> None:
         if run.backbone:
             raise SceneTextError(f"{self.method} has no choice of backbone")
-        self._corpus, self.config = run.corpus, start.config if start else dict(self._config)
-        self.network = ScoutNetwork(self.config.get("plain", False))
+        self._corpus, self.network = run.corpus, ScoutNetwork()
+        self.config = start.config if start else {}
         if start:
             unpack(start, self.network)
         else:
@@ -176,32 +185,50 @@ class ScoutRecipe(Recipe[Rows]):
     def examples(self) -> dict[str, tuple[Tensor, ...]]:
         return dict.fromkeys(("forward", "survey"), (torch.zeros(1, 64, 96, 3),))
 
+    def _packed(self) -> dict[str, Array]:
+        return super().arrays()
+
     def arrays(self) -> dict[str, Array]:
-        """All runs in 8 bits but a MobileNet, which would gain nothing."""
-        arrays, batches = super().arrays(), islice(self.batches(Random(0)), 6)
+        """All runs in 8 bits but the MobileNet, which would gain nothing."""
+        arrays, batches = self._packed(), islice(self.batches(Random(0)), 6)
         halves = [batch["halves"].float().numpy() for batch in batches]
-        finds = optimize(arrays, "forward", halves, "" if self.config.get("plain") else _DENSE)
+        finds = optimize(arrays, "forward", halves, _DENSE)
         return arrays | finds | optimize(arrays, "survey", halves)
 
 
 class EverydayRecipe(ScoutRecipe):
-    """Both networks learn. From scratch, the scout starts as the shipped ``scout``'s, and PSENet
-    from nothing, which takes a GPU."""
+    """From scratch it starts as the shipped ``scout``, and both networks learn.
+
+    After a run on public data, what is stored lies halfway between its start and its end. That
+    keeps nearly all of the gain on new kinds of picture, and nearly all of the skill on the old
+    (Wortsman et al. 2022, WiSE-FT).
+    """
 
     method = "scout-everyday"
     datasets: ClassVar[dict[str, float]] = {
-        **{"icdar2015": 0.35, "total_text": 0.26, "icdar2013": 0.07},
-        **{"msra_td500": 0.19, "funsd": 0.09, "sroie": 0.04},
+        **{"icdar2015": 0.34, "total_text": 0.22, "icdar2013": 0.06},
+        **{"msra_td500": 0.22, "funsd": 0.11, "sroie": 0.05},
     }
-    _config: ClassVar[dict[str, Any]] = {"plain": True}
+
+    def __init__(self, run: Run, start: Weights | None) -> None:
+        super().__init__(run, start)
+        if run.start:
+            self._start = None if run.corpus.own else read_weights(run.start[self.method])
+        else:
+            self._start, self.rate = load_weights("scout"), 7e-4
 
     def _begin(self) -> None:
-        unpack(self.inherit("scout"), self.network.scout, "scout.")
+        unpack(self.inherit("scout"), self.network)
+
+    def _packed(self) -> dict[str, Array]:
+        arrays = super()._packed()
+        return halfway(arrays, self._start.arrays) if self._start else arrays
 
     def _frozen(self) -> nn.Module:
-        return nn.Identity()
+        assert isinstance(self.network.trunk, MobileNetTrunk)
+        return self.network.trunk.early()
 
     def _public_mosaics(self) -> Mosaics:
-        mosaics = Mosaics(self._corpus, background=0.3, everyday=True)
+        mosaics = Mosaics(self._corpus, background=0.25, everyday=True)
         mosaics.add_hard_negatives(None)
         return mosaics
