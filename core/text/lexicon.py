@@ -149,7 +149,7 @@ class Lexicon(tuple[str, ...]):
 
     def nearest(self, text: str) -> tuple[str, float]:
         """Return the entry within the fewest edits of a text, and their likeness from 0 to 1."""
-        key = process.extractOne(fold(text), self._folded, scorer=Levenshtein.distance)[0]
+        key = process.extract(fold(text), self._folded, scorer=Levenshtein.distance, limit=1)[0][0]
         return self.spell(key, text), Levenshtein.normalized_similarity(fold(text), key)
 
     @cached_property
