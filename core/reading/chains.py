@@ -18,7 +18,7 @@ from scenetext.core.reading.layout import find_lines
 from scenetext.core.results import Region, Span, Word
 
 #: Room around a line, along and across it, in text heights. A detector's ends clip marks.
-MARGINS = 0.15, 0.06
+MARGINS = 0.12, 0.02
 _WIDEST_GAP, _SLACK = 2.0, 0.6
 _WIDEST_LETTER = 1.6  # in heights: an M or a W, with the room that a detector leaves
 _THICKEST = 1.35  # a line's box, against its highest region
