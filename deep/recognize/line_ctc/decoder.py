@@ -27,7 +27,9 @@ from scenetext.deep.recognize.lexicons import listed
 from scenetext.deep.recognize.line_ctc.prior import FEATURES, Prior
 
 CLEAR = 0.9  # a reading this probable is never changed
-_ILLEGIBLE = 0.003  # and no prior saves what a detector found, and reads less probably than this
+#: No prior saves what a detector found, and reads less probably than this: in Latin letters, and in
+#: other scripts, where a stretch may be a whole line.
+_ILLEGIBLE = 0.02, 0.003
 _MOST_FAVOUR = 8.0  # the log-odds that the prior can give a text over all that were not weighed
 _SPACE = 0.55  # a space this probable parts two stretches that are weighed on their own
 _NO_PRODUCT = re.compile(r"(?<=\D)×(?=\D)")  # a times sign stands alone or beside a digit
@@ -87,6 +89,7 @@ class Decoder:
         asked = [SCRIPTS[code] for code in languages]
         self._scripts = [*(asked or [LATIN, *config["scripts"]]), LATIN]
         self._english = self._latin and allow is None and (not languages or "en" in languages)
+        self._illegible = _ILLEGIBLE[not self._latin]
         self.charset = Charset(config["tokens"])
         self.symbols = Symbols(self.charset, self._latin, languages, allow and allow + " ")
         self._lexical = Charset((name[0] for name in self.symbols.names[1:] if self._latin), True)
@@ -119,7 +122,7 @@ class Decoder:
         if not len(text) and len(views) == 1:
             return None
         chance = ctc.probability(views[0][0], views[0], text)
-        if len(views) == 1 and (chance >= CLEAR or (found and chance < _ILLEGIBLE)):
+        if len(views) == 1 and (chance >= CLEAR or (found and chance < self._illegible)):
             chance += 1e-12
             evidence = math.log(chance / (1.0005 - chance))
         else:
