@@ -29,7 +29,7 @@ from scenetext.deep.recognize.line_ctc.prior import FEATURES, Prior
 CLEAR = 0.9  # a reading this probable is never changed
 #: No prior saves what a detector found, and reads less probably than this: in Latin letters, and in
 #: other scripts, where a stretch may be a whole line.
-_ILLEGIBLE = 0.02, 0.003
+_ILLEGIBLE = 0.01, 0.003
 _MOST_FAVOUR = 8.0  # the log-odds that the prior can give a text over all that were not weighed
 _SPACE = 0.55  # a space this probable parts two stretches that are weighed on their own
 _NO_PRODUCT = re.compile(r"(?<=\D)×(?=\D)")  # a times sign stands alone or beside a digit
